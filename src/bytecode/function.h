@@ -1,0 +1,119 @@
+// What compiling a source gives: a tree of functions, each of which gets its body at its first call. Nothing here
+// points into the JavaScript heap; the runtime keeps strings, caches and feedback beside it, in a Code.
+//
+// A position is a byte offset into the source, which is UTF-8 (WTF-8 when it came from a string). An offset is a byte
+// offset into a body's code.
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "bytecode/ops.h"
+
+namespace retrace::bytecode {
+
+// What the compiler remembers in order to compile a function, or a direct eval, later. Opaque to the runtime.
+struct LazyState;
+struct EvalSite;
+
+// A string constant: `length` Latin-1 bytes or, if it needs them, UTF-16 units, at `offset` in string_bytes.
+struct StringConstant {
+  uint32_t offset;  // Even, if wide.
+  uint32_t length;
+  bool wide;
+};
+
+// Constant array and object literals, as a tree in prefix order. Object entries are a String key and then a value.
+struct LiteralNode {
+  enum class Kind : uint8_t { Undefined, Null, False, True, Hole, Int, Number, String, Array, Object };
+  Kind kind;
+  uint32_t payload;  // The int32, an index into numbers or strings, or the count of elements or entries.
+};
+
+struct Handler {
+  uint32_t start, end, target;  // Covers [start, end). Inner handlers come first.
+};
+
+struct Loop {
+  uint32_t header, end;  // `end` is just past the JumpBack.
+};
+
+struct SwitchTable {
+  int32_t lowest;
+  std::vector<uint32_t> targets;  // Offsets. Gaps hold the offset of the next instruction.
+};
+
+struct PositionEntry {
+  uint32_t offset;    // Holds from this instruction to the next entry.
+  uint32_t position;  // Where the caret goes.
+  // The expression that an error would name: the callee of a call, or what is iterated or destructured. May be empty.
+  uint32_t subject_start, subject_end;
+};
+
+struct GlobalDeclaration {
+  enum class Kind : uint8_t { Var, Function, BlockFunction, Let, Const };
+  Kind kind;
+  uint32_t name;
+};
+
+struct FunctionInfo;
+
+struct FunctionBody {
+  static constexpr uint32_t kUnmapped = UINT32_MAX;
+
+  std::vector<uint8_t> code;
+  uint32_t register_count = 0;
+  uint32_t parameter_count = 0;  // Registers from kFirstParameter that receive arguments.
+  uint32_t cache_count = 0;
+  uint32_t this_property_count = 0;  // Distinct `this.name =` and fields: a first guess at an instance's size.
+  bool needs_frame = false;          // Reads its actual arguments, or is a coroutine.
+
+  std::vector<StringConstant> strings;
+  std::vector<uint8_t> string_bytes;
+  std::vector<double> numbers;
+  std::vector<LiteralNode> literals;
+  std::vector<Handler> handlers;
+  std::vector<Loop> loops;
+  std::vector<SwitchTable> switch_tables;
+  std::vector<PositionEntry> positions;  // Sorted by offset.
+  std::vector<GlobalDeclaration> globals;
+  std::vector<uint32_t> parameter_slots;  // For a mapped `arguments`: each parameter's scope slot, or kUnmapped.
+  std::vector<std::shared_ptr<const EvalSite>> eval_sites;
+  std::vector<std::unique_ptr<FunctionInfo>> functions;
+
+  const Instruction* at(uint32_t offset) const { return reinterpret_cast<const Instruction*>(code.data() + offset); }
+  uint32_t offset_of(const Instruction* pc) const {
+    return static_cast<uint32_t>(reinterpret_cast<const uint8_t*>(pc) - code.data());
+  }
+  std::optional<uint32_t> handler_for(uint32_t offset) const;
+  PositionEntry position_of(uint32_t offset) const;
+};
+
+enum class FunctionKind : uint8_t {
+  TopLevel,  // A script, a module or eval code.
+  Normal,
+  Arrow,
+  Method,  // Also accessors, field initializers and static blocks.
+  BaseConstructor,
+  DerivedConstructor,
+};
+
+struct FunctionInfo {
+  std::string name;  // WTF-8: the `name` property, where the syntax decides it.
+  uint32_t source_start = 0, source_end = 0;
+  uint32_t length = 0;
+  FunctionKind kind = FunctionKind::Normal;
+  bool is_strict = false;
+  bool is_async = false;
+  bool is_generator = false;
+  std::unique_ptr<FunctionBody> body;  // Null until compiled.
+  std::shared_ptr<const LazyState> lazy;
+
+  bool is_class() const { return kind == FunctionKind::BaseConstructor || kind == FunctionKind::DerivedConstructor; }
+  bool is_constructor() const { return is_class() || (kind == FunctionKind::Normal && !is_async && !is_generator); }
+};
+
+}  // namespace retrace::bytecode
