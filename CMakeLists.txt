@@ -1,0 +1,33 @@
+cmake_minimum_required(VERSION 3.25)
+project(retrace VERSION 0.1.0 LANGUAGES CXX ASM)
+
+include(CMakeDependentOption)
+string(REGEX MATCH "^(x86_64|AMD64)$" has_back_end "${CMAKE_SYSTEM_PROCESSOR}")
+cmake_dependent_option(RETRACE_JIT "Build the JIT compiler" ON has_back_end OFF)
+option(RETRACE_FAST_START "Link the command for the shortest start-up, not the shortest link" ON)
+option(RETRACE_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
+option(RETRACE_TESTS "Build the unit tests" ON)
+
+include(cmake/compiler.cmake)
+include(cmake/dependencies.cmake)
+include(cmake/layers.cmake)
+
+# From the bottom up: a layer may include only those before it. scripts/check-layers reads the order from here.
+retrace_layer(base)
+retrace_layer(regexp)
+retrace_layer(syntax)
+retrace_layer(bytecode)
+retrace_layer(gc)
+retrace_layer(runtime)
+retrace_layer(interpreter)
+retrace_layer(builtins)
+if(RETRACE_JIT)
+  retrace_layer(jit)
+endif()
+retrace_layer(api DEFINITIONS $<$<BOOL:${RETRACE_JIT}>:RETRACE_JIT>)
+retrace_layer(host)
+retrace_layer(cli COMMAND retrace DEFINITIONS RETRACE_VERSION="${PROJECT_VERSION}")
+
+if(RETRACE_TESTS)
+  include(cmake/tests.cmake)
+endif()

@@ -1,0 +1,34 @@
+# How everything is compiled and linked. No flag names an absolute path, so checkouts can share one ccache.
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+
+find_program(CCACHE ccache)
+if(CCACHE)
+  set(CMAKE_CXX_COMPILER_LAUNCHER ${CCACHE})
+endif()
+
+add_compile_options(
+  -Wall -Wextra -Werror -Wno-invalid-offsetof
+  -fno-exceptions -fno-rtti -fno-strict-aliasing
+  -ffp-contract=off  # JavaScript rounds after every operation: no fused multiply-add.
+  -fno-pie -ffunction-sections -fdata-sections)
+add_link_options(-no-pie LINKER:--gc-sections)
+
+if(CMAKE_BUILD_TYPE STREQUAL "Release")
+  add_compile_options(-fno-stack-protector -fcf-protection=none)
+endif()
+
+if(RETRACE_SANITIZE)
+  add_compile_options(-fsanitize=address,undefined -fno-sanitize-recover=all -fno-omit-frame-pointer)
+  add_link_options(-fsanitize=address,undefined)
+endif()
+
+if(RETRACE_FAST_START)
+  add_link_options(-static-libstdc++ -static-libgcc LINKER:--as-needed LINKER:--hash-style=gnu)
+else()
+  find_program(MOLD mold)
+  if(MOLD)
+    add_link_options(-fuse-ld=mold)
+  endif()
+endif()

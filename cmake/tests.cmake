@@ -1,0 +1,23 @@
+# The unit tests of a layer are tests/LAYER/*.cpp, and make the executable LAYER_tests.
+find_package(GTest REQUIRED)
+find_package(rapidcheck REQUIRED)
+enable_testing()
+
+foreach(folder IN LISTS retrace_layers)
+  file(GLOB_RECURSE sources CONFIGURE_DEPENDS tests/${folder}/*.cpp)
+  if(NOT sources)
+    continue()
+  endif()
+  # From the runtime up, a test may run JavaScript, which takes the whole engine.
+  if(folder MATCHES "^(runtime|interpreter|builtins|jit)$")
+    set(layer retrace_api)
+  else()
+    set(layer retrace_${folder})
+  endif()
+  add_executable(${folder}_tests ${sources})
+  target_include_directories(${folder}_tests PRIVATE tests)
+  target_compile_options(${folder}_tests PRIVATE -fexceptions -frtti -O0)  # RapidCheck reports by throwing.
+  target_link_libraries(${folder}_tests PRIVATE ${layer} GTest::gtest_main rapidcheck)
+  add_test(NAME ${folder} COMMAND ${folder}_tests --gtest_brief=1)
+  set_tests_properties(${folder} PROPERTIES ENVIRONMENT "RC_PARAMS=seed=1" TIMEOUT 300)
+endforeach()
