@@ -1,0 +1,80 @@
+// A function's bytecode together with all that running it has taught: inline caches, feedback and loop counters, which
+// every tier shares. All closures of one function share its Code.
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "bytecode/function.h"
+#include "runtime/function.h"
+#include "runtime/property_access.h"
+
+namespace retrace {
+
+// One compiled source text.
+struct Source : Managed {
+  void trace(gc::Marker& marker) const { marker.mark(module), marker.mark(parent); }
+
+  std::string name;  // A path, or something like "<eval>".
+  std::string text;
+  std::unique_ptr<bytecode::FunctionInfo> top_level;
+  Field<Cell*> module;    // Its module record, if it is a module.
+  Field<Source*> parent;  // For eval code, the source that called it.
+};
+
+// The last thing that an instruction saw. Ops that are not property accesses keep what they like in `access.value`.
+struct InlineCache {
+  uint32_t shape_id = 0;
+  uint32_t miss_count = 0;
+  PropertyAccess access;
+};
+
+// What the slow paths of an instruction have seen.
+using Feedback = uint8_t;
+inline constexpr Feedback kSawDouble = 1;    // An operand was a number but not an int32.
+inline constexpr Feedback kSawOverflow = 2;  // Int32 operands gave something else: too large, a fraction or -0.
+
+struct LoopState {
+  int32_t countdown;  // The interpreter calls the JIT whenever this has run out.
+};
+
+// What the JIT keeps about one function. It lives and dies with the Code.
+class CompilerData {
+ public:
+  virtual ~CompilerData() = default;
+  virtual void trace(gc::Marker& marker) = 0;
+};
+
+class Code : public Managed {
+ public:
+  static Code* create(Vm& vm, Realm* realm, Source* source, bytecode::FunctionInfo* info);
+
+  // Compiles the body if need be, and makes the tables below. Strings become atoms.
+  Result<void> prepare(Vm& vm);
+  bool is_prepared() const { return body != nullptr; }
+
+  Code* inner_function(Vm& vm, uint32_t index);  // Made at first use.
+  Shape* closure_shape(Vm& vm);                  // What a new closure starts with.
+  uint16_t closure_flags() const { return Object::kCallable | (info->is_constructor() ? Object::kConstructor : 0); }
+  PropertyKey key(bytecode::operand::Name name) const { return PropertyKey::from_word(strings[name]); }
+  Feedback& feedback_at(const void* instruction) {
+    return feedback[static_cast<size_t>(static_cast<const uint8_t*>(instruction) - body->code.data()) / 2];
+  }
+
+  void trace(gc::Marker& marker);
+
+  Entry entry = nullptr;  // For every tier. It checks the stack, and enters the function's realm.
+  Realm* realm = nullptr;
+  Source* source = nullptr;
+  bytecode::FunctionInfo* info = nullptr;
+  const bytecode::FunctionBody* body = nullptr;
+  std::vector<String*> strings;
+  std::vector<InlineCache> caches;
+  std::vector<Feedback> feedback;
+  std::vector<LoopState> loops;
+  std::unique_ptr<CompilerData> compiler_data;
+};
+
+}  // namespace retrace

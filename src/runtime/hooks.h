@@ -1,0 +1,49 @@
+// What the runtime needs from the layers above it.
+#pragma once
+
+#include <cstdint>
+
+#include "runtime/frame.h"
+#include "runtime/function.h"
+#include "runtime/intrinsics.h"
+
+namespace retrace {
+
+class CodeSpace;
+class GlobalObject;
+struct Watchpoint;
+namespace regexp {
+class Program;
+}
+
+struct RuntimeHooks {
+  Entry interpret = nullptr;  // Every Code's first entry point.
+  // Makes an intrinsic of the current realm, and registers it before it fills it, since intrinsics refer to each other.
+  Object* (*create_intrinsic)(Vm&, Intrinsic) = nullptr;
+  void (*define_globals)(Vm&, GlobalObject*) = nullptr;
+  // Evaluates a literal. `cache` is Empty at first, and is the hook's to keep a cell in.
+  Result<Value> (*create_regexp)(Vm&, String* pattern, String* flags, Value& cache) = nullptr;
+  // Gives a pattern native code for subjects of one width. Null without a JIT.
+  bool (*compile_regexp)(CodeSpace&, regexp::Program&, bool is_wide) = nullptr;
+};
+
+// How the interpreter reaches the JIT.
+class Compiler {
+ public:
+  virtual ~Compiler() = default;
+
+  // The countdown of the loop whose header is at frame.pc has run out. May run any amount of the function. The
+  // interpreter goes on at frame.pc, which has moved at least past the header; if this threw, it unwinds from there.
+  virtual Result<void> on_hot_loop(Frame& frame, uint32_t loop) = 0;
+
+  // A frame is watched if Vm::is_recording is set when it starts or resumes, or when on_hot_loop returns to it. It then
+  // reports each instruction here before running it, with frame.pc set, until this gives false.
+  virtual bool on_instruction(Frame& frame) = 0;
+  // An exception is leaving a watched frame.
+  virtual void on_unwind(Frame& frame) = 0;
+
+  virtual void on_fired(Watchpoint& watchpoint) = 0;
+  virtual void mark_roots(gc::Marker& marker) = 0;
+};
+
+}  // namespace retrace

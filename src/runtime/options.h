@@ -1,0 +1,25 @@
+// How one engine is set up.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+
+namespace retrace {
+
+enum class JitMode : uint8_t { All, Trace, Off };
+enum class Stress : uint8_t { None, Jit, Deopt, Gc };
+
+struct Options {
+  struct Dump {  // To standard error.
+    bool bytecode = false, traces = false, ir = false, assembly = false;
+  };
+
+  JitMode jit = JitMode::All;
+  Stress stress = Stress::None;
+  Dump dump;
+  bool stats = false;
+  size_t heap_limit = size_t{4} << 30;
+  size_t stack_size = size_t{3} << 20;  // How much of the thread's stack scripts may use.
+};
+
+}  // namespace retrace
