@@ -15,5 +15,11 @@ Result<Code*> compile_source(Vm& vm, std::string name, std::string text, bytecod
 
 Result<Value> evaluate_script(Vm& vm, std::string name, std::string text);
 Result<Value> indirect_eval(Vm& vm, Value source);
+// `site` is into the caller's eval_sites, and `scope` is the scope that it describes.
+Result<Value> direct_eval(Vm& vm, Value source, Code& caller, uint32_t site, Value scope);
+
+// https://tc39.es/ecma262/#sec-createdynamicfunction: all that the four function constructors do.
+enum class DynamicFunctionKind : uint8_t { Normal, Generator, Async, AsyncGenerator };
+Result<Value> create_dynamic_function(Vm& vm, const Call& call, DynamicFunctionKind kind);
 
 }  // namespace retrace

@@ -26,6 +26,11 @@ struct Source : Managed {
 
 // The last thing that an instruction saw. Ops that are not property accesses keep what they like in `access.value`.
 struct InlineCache {
+  // In place of a shape id, for a property that was read from a primitive. No cell has an id this high.
+  static constexpr uint32_t kStringId = UINT32_MAX, kNumberId = UINT32_MAX - 1;
+
+  bool has_shape() const { return shape_id != 0 && shape_id < kNumberId; }
+
   uint32_t shape_id = 0;
   uint32_t miss_count = 0;
   PropertyAccess access;
@@ -60,7 +65,7 @@ class Code : public Managed {
   uint16_t closure_flags() const { return Object::kCallable | (info->is_constructor() ? Object::kConstructor : 0); }
   PropertyKey key(bytecode::operand::Name name) const { return PropertyKey::from_word(strings[name]); }
   Feedback& feedback_at(const void* instruction) {
-    return feedback[static_cast<size_t>(static_cast<const uint8_t*>(instruction) - body->code.data()) / 2];
+    return *reinterpret_cast<Feedback*>(feedback_origin_ + reinterpret_cast<uintptr_t>(instruction) / 2);
   }
 
   void trace(gc::Marker& marker);
@@ -75,6 +80,12 @@ class Code : public Managed {
   std::vector<Feedback> feedback;
   std::vector<LoopState> loops;
   std::unique_ptr<CompilerData> compiler_data;
+
+ private:
+  uintptr_t feedback_origin_ = 0;  // Where the feedback of an instruction at address zero would be.
+  gc::Heap* heap_ = nullptr;       // For tracing, since caches name their shapes by id.
+  Shape* closure_shape_ = nullptr;
+  std::vector<Code*> inner_functions_;
 };
 
 }  // namespace retrace

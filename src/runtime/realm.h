@@ -27,7 +27,20 @@ class Realm : public Record {
   Field<GlobalObject*> global;
 
   // State that a family of built-ins keeps per realm, such as ready-made shapes and watchpoints: a record of its own.
-  enum class State : uint8_t { Function, Arguments, Array, Iterator, Promise, RegExp, Json, Date, Module, Host, Count };
+  enum class State : uint8_t {
+    Function,
+    Arguments,
+    Array,
+    Iterator,
+    Promise,
+    RegExp,
+    Json,
+    Date,
+    Error,
+    Module,
+    Host,
+    Count
+  };
   template <typename T>
   T& state(gc::Heap& heap, State family) {
     Field<Record*>& record = states_[static_cast<size_t>(family)];

@@ -104,6 +104,7 @@ class Vm final : public gc::Heap, private gc::HeapClient {
     Numbers,
     TimeZone,
     Evals,
+    LastThrow,
     WeakRefs,
     Host,
     Count
