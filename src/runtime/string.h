@@ -4,6 +4,9 @@
 // Bytes cell or in the binary. That pointer alone keeps them alive, also from a C++ local. Flattening turns a rope into
 // a flat string in place. An atom is a flat string that is the only atom with its contents, so atoms compare by
 // address. A wide string may happen to hold only Latin-1 characters.
+//
+// A string that is being built by appending is growable: it owns the unused room after its characters. Appending to it
+// writes there, and hands what is left of the room to the result, so a loop of `s += x` keeps no rope alive.
 #pragma once
 
 #include <cstdint>
@@ -30,6 +33,7 @@ class StringView {
       : StringView(latin1.data(), static_cast<uint32_t>(latin1.size()), false) {}
   constexpr StringView(const char* latin1) : StringView(std::string_view(latin1)) {}
 
+  const void* data() const { return data_; }
   uint32_t length() const { return length_; }
   bool empty() const { return length_ == 0; }
   bool is_wide() const { return is_wide_; }
@@ -44,6 +48,10 @@ class StringView {
   decltype(auto) visit(Visitor&& visitor) const {
     return is_wide_ ? visitor(utf16()) : visitor(latin1());
   }
+
+  bool fits_latin1() const;
+  void copy_to(Latin1* target) const;  // Only if it fits.
+  void copy_to(char16_t* target) const;
 
   bool operator==(StringView other) const;
   int compare(StringView other) const;  // By code units.
@@ -62,6 +70,7 @@ class String : public CellOf<CellKind::String> {
   static constexpr uint32_t kMaxLength = (1U << 30) - 25;
   static constexpr uint16_t kRope = 1, kWide = 2, kAtom = 4;
   static constexpr uint16_t kArrayIndex = 8;  // Of an atom: it spells an array index, so it is not itself a key.
+  static constexpr uint16_t kGrowable = 16;   // The top byte of a rope's flags counts the ropes down its left side.
 
   static String* create(Vm& vm, StringView text);  // Copies; at most kMaxLength.
   static String* from_utf8(Vm& vm, std::string_view wtf8);
@@ -87,6 +96,9 @@ class String : public CellOf<CellKind::String> {
   }
   StringView flat_view() const { return {characters_, length_, is_wide()}; }
   void flatten(Vm& vm);
+  // These leave a rope as it is. The first is only for a string that is not wide.
+  void copy_to(Latin1* target) const;
+  void copy_to(char16_t* target) const;
   uint32_t hash(Vm& vm) { return hash_ != 0 ? hash_ : compute_hash(vm); }  // The same for either width.
   uint32_t atom_hash() const { return hash_; }
 
@@ -122,9 +134,13 @@ class StringBuilder {
     }
   }
   void append(StringView text);
-  void append(String* text) { append(text->view(vm_)); }
+  void append(String* text);
   void append_code_point(char32_t code_point);
   void reserve(size_t additional);
+  // Where up to `count` Latin-1 characters can be written directly, before commit(). Null if there is no such room yet.
+  Latin1* room_for(size_t count) { return !is_wide_ && count <= capacity_ - length_ ? data_ + length_ : nullptr; }
+  void commit(const Latin1* end) { length_ = static_cast<size_t>(end - data_); }
+  void truncate(size_t length) { length_ = length; }
   size_t length() const { return length_; }
   bool overflowed() const { return overflowed_; }
   Result<String*> finish();
@@ -133,6 +149,9 @@ class StringBuilder {
   static constexpr size_t kInlineCapacity = 128;
 
   void append_slowly(char16_t unit);
+  bool make_room(size_t additional, bool needs_wide);
+  template <typename Text>
+  void append_text(const Text& text, bool needs_wide);
 
   Vm& vm_;
   uint8_t* data_ = inline_;  // Later, inside a Bytes cell.
