@@ -23,14 +23,18 @@ enum class BigIntOperator : uint8_t {
 };
 
 struct BigInt : CellOf<CellKind::BigInt> {
+  static constexpr uint64_t kMaxBits = uint64_t{1} << 30;  // A larger result is a RangeError.
+
   static BigInt* from_int64(Vm& vm, int64_t value);
   static BigInt* from_uint64(Vm& vm, uint64_t value);
+  static BigInt* from_double(Vm& vm, double integer);
   static Result<BigInt*> parse(Vm& vm, StringView text);  // StringToBigInt: null if the text is not one.
   static Result<BigInt*> apply(Vm& vm, BigIntOperator op, const BigInt* left, const BigInt* right);
   static Ordering compare(const BigInt* left, const BigInt* right);
   static Ordering compare(const BigInt* left, double right);
 
   BigInt* negate(Vm& vm) const;
+  Result<BigInt*> wrap(Vm& vm, uint64_t bits, bool is_signed) const;  // BigInt.asIntN and asUintN.
   bool is_zero() const { return signed_size == 0; }
   uint64_t low_bits() const;  // Modulo 2^64.
   double to_double() const;

@@ -24,21 +24,45 @@ enum class ElementType : uint8_t {
   BigUint64,
 };
 
+inline constexpr size_t kElementTypeCount = 12;
+
+constexpr int element_shift(ElementType type) {
+  constexpr uint8_t kShifts[]{0, 0, 0, 1, 1, 2, 2, 1, 2, 3, 3, 3};
+  return kShifts[static_cast<size_t>(type)];
+}
+constexpr size_t element_size(ElementType type) { return size_t{1} << element_shift(type); }
+constexpr bool holds_bigints(ElementType type) { return type >= ElementType::BigInt64; }
+constexpr bool holds_floats(ElementType type) { return type >= ElementType::Float16 && type <= ElementType::Float64; }
+
 struct ArrayBuffer;
 
 extern const ExoticMethods kTypedArrayMethods;
 
 // Each element type has an ObjectClass of its own, so a shape tells the type.
 struct TypedArray : CellOf<CellKind::TypedArray, Object> {
+  static constexpr size_t kTracksBuffer = SIZE_MAX;
+
   static ElementType type_of(const Shape& shape);
+  // A null prototype is the type's own. The first makes a zeroed buffer; for the second the range must fit the buffer.
+  static Result<TypedArray*> create(Vm& vm, ElementType type, uint64_t length, Object* prototype = nullptr);
+  static TypedArray* create(Vm& vm, ElementType type, ArrayBuffer* buffer, size_t byte_offset, size_t declared_length,
+                            Object* prototype = nullptr);
 
   Value get(Vm& vm, size_t index) const;                // The index is below `length`.
   Result<void> set(Vm& vm, size_t index, Value value);  // Converts, then stores if the index is still in bounds.
+
+  std::span<uint8_t> bytes() const { return {data, length << element_shift(type)}; }
+  uint8_t* address_of(size_t index) const { return data + (index << element_shift(type)); }
+  bool is_out_of_bounds() const;  // Or detached.
+  Result<void> require_in_bounds(Vm& vm) const;
+  void refresh();  // Recomputes `data` and `length`.
 
   uint8_t* data;  // Outside the heap.
   size_t length;  // In elements; zero while detached or out of bounds.
   Field<ArrayBuffer*> buffer;
   ElementType type;
+  size_t byte_offset;
+  size_t declared_length;  // Or kTracksBuffer.
 };
 
 }  // namespace retrace
