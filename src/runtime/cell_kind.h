@@ -12,8 +12,9 @@ enum class CellKind : uint8_t {
   String,
   Symbol,
   BigInt,
-  // Engine internals, which scripts never see. All but Managed are records: each word after the header is traced.
+  // Engine internals, which scripts never see. From Record on, each word after the header is traced.
   Managed,
+  PropertyTable,
   Record,
   Scope,
   Accessor,

@@ -33,10 +33,11 @@ struct Call {
 using Entry = Result<Value> (*)(Vm&, const Call&);
 
 // `length`, `name` and `prototype` are made when first touched. Until then the closure has its Code's first shape,
-// whose class intercepts just those keys.
+// whose class intercepts just those keys. A class constructor gets no `prototype` this way: its definition puts one.
 struct Closure : CellOf<CellKind::Closure, Object> {
   static Closure* create(Vm& vm, Code* code, Value scope);
-  void materialize(Vm& vm);  // Makes them now, if need be, and moves to an ordinary shape.
+  static Shape* first_shape(Vm& vm, const Code& code);  // For Code::closure_shape to keep.
+  void materialize(Vm& vm);                             // Makes them now, if need be, and moves to an ordinary shape.
 
   Code* code;
   Value scope;  // A Scope, or undefined.

@@ -27,9 +27,14 @@ struct GlobalCell : CellOf<CellKind::GlobalCell> {
 
 extern const ExoticMethods kGlobalObjectMethods;
 
+class Realm;
+
+// The slot of a data property holds its GlobalCell, or else the Factory that has yet to run.
 class GlobalObject : public CellOf<CellKind::Global, Object> {
  public:
   static constexpr const ExoticMethods* kExotic = &kGlobalObjectMethods;
+
+  static GlobalObject* create(Vm& vm);  // For the current realm.
 
   // The cell that an identifier means: its lexical binding, else an own data property. Null if there is neither.
   GlobalCell* find_binding(Vm& vm, PropertyKey name);
@@ -39,6 +44,16 @@ class GlobalObject : public CellOf<CellKind::Global, Object> {
   // A property whose value is made when it is first touched, as all the built-ins are.
   using Factory = Value (*)(Vm&, PropertyKey name);
   void define_lazily(Vm& vm, PropertyKey name, Factory factory, Attributes attributes = kHidden);
+
+  // Object::ordinary_get_own and Object::put_own, through the cells.
+  Property read(Vm& vm, PropertyKey key);
+  void put(Vm& vm, PropertyKey key, Property property);
+
+ private:
+  Value force(Vm& vm, PropertyKey key, ShapeEntry entry);
+
+  Field<Realm*> realm_;
+  Field<Object*> lexicals_;  // Cells by name.
 };
 
 }  // namespace retrace

@@ -52,6 +52,7 @@ class Object : public Cell {
   static constexpr bool matches(CellKind kind) { return kind >= CellKind::Object; }
 
   static constexpr uint16_t kCallable = 1, kConstructor = 2;  // The top byte of `flags` is the derived class's.
+  static constexpr uint16_t kImmutablePrototype = 4;
   static constexpr uint32_t kMaxDenseLength = 1U << 28;
 
   static Object* create(Vm& vm);  // Like `{}`.
@@ -92,6 +93,10 @@ class Object : public Cell {
 
   // Adds or replaces an own property with no check at all, firing watchpoints. For objects that the caller is building.
   void put_own(Vm& vm, PropertyKey key, Value value, Attributes attributes = kDefaultAttributes);
+  // Makes this a dictionary, with room for that many more keys.
+  void make_dictionary(Vm& vm, uint32_t room = 0);
+  // Makes what this holds watchable. Happens by itself when something inherits from it.
+  void become_prototype(Vm& vm);
 
   Field<Value>& slot(SlotLocation location) {
     auto* base = reinterpret_cast<uint8_t*>(location.is_inline ? static_cast<Cell*>(this) : overflow_);

@@ -16,6 +16,7 @@ class Realm : public Record {
     Object* object = intrinsics_[static_cast<size_t>(id)];
     return object != nullptr ? object : create_intrinsic(vm, id);
   }
+  Object* existing_intrinsic(Intrinsic id) const { return intrinsics_[static_cast<size_t>(id)]; }  // Or null.
   void register_intrinsic(Vm& vm, Intrinsic id, Object* object);
 
   // The root shape of the built-in instances whose prototype is an intrinsic. One class per prototype.
