@@ -48,6 +48,8 @@ void Marker::mark_new(Cell* cell) {
   ++block.marked_count;
   marked_bytes_ += block.use == Block::Use::Small ? kCellSizes[block.size_class] : block.span * kBlockSize;
   stack_.push_back(cell);
+  if (journal != nullptr) [[unlikely]]
+    journal->push_back(cell);
 }
 
 void Marker::mark_interior(const void* address) {
@@ -107,6 +109,7 @@ void Heap::collect(Collection collection) {
     drain();
     client_.mark_ephemerons(marker_);
   } while (!marker_.stack_.empty());
+  marker_.journal = nullptr;
   if (options_.stress && collection == Collection::Young) verify_barriers();
   client_.sweep(collection, marker_);
 

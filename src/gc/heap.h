@@ -34,6 +34,9 @@ class Marker {
 
   bool is_marked(const Cell* cell) const { return (cell->gc_state & colour_) != 0; }
 
+  // If set, gets each cell as it is marked, until this collection's marking ends. For following chains of ephemerons.
+  std::vector<const Cell*>* journal = nullptr;
+
  private:
   friend class Heap;
 

@@ -48,7 +48,6 @@ enum class CellKind : uint8_t {
   Promise,
   Generator,
   AsyncGenerator,
-  AsyncFunctionState,
   ArrayIterator,
   StringIterator,
   MapIterator,

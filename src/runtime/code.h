@@ -13,6 +13,8 @@
 
 namespace retrace {
 
+class SuspensionTable;
+
 // One compiled source text.
 struct Source : Managed {
   void trace(gc::Marker& marker) const { marker.mark(module), marker.mark(parent); }
@@ -80,6 +82,7 @@ class Code : public Managed {
   std::vector<Feedback> feedback;
   std::vector<LoopState> loops;
   std::unique_ptr<CompilerData> compiler_data;
+  std::shared_ptr<const SuspensionTable> suspensions;  // Of a coroutine, once it has run.
 
  private:
   uintptr_t feedback_origin_ = 0;  // Where the feedback of an instruction at address zero would be.

@@ -41,6 +41,5 @@ Result<void> run_jobs(Vm& vm);
 Promise* take_unhandled_rejection(Vm& vm);
 
 void track_rejection(Vm& vm, Promise* promise);
-void keep_until_jobs_end(Vm& vm, Cell* target);  // AddToKeptObjects.
 
 }  // namespace retrace

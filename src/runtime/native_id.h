@@ -22,8 +22,8 @@ enum class NativeId : uint8_t {
   StringCharAt, StringCharCodeAt, StringFromCharCode,
   ArrayConstructor, ArrayIsArray, ArrayPop, ArrayPush, ArrayValues,
   FunctionApply, FunctionCall, FunctionHasInstance, Eval,
-  ArrayIteratorNext, StringIteratorNext, MapIteratorNext, SetIteratorNext, GeneratorNext,
-  TypedArrayLength,
+  ArrayIteratorNext, StringIteratorNext, MapIteratorNext, SetIteratorNext, IteratorHelperNext, GeneratorNext,
+  PromiseSpecies, TypedArrayLength,
 };
 // clang-format on
 
