@@ -9,6 +9,8 @@
 
 namespace retrace {
 
+String* find_constant_atom(StringView text, uint32_t hash);  // Null if there is none.
+
 class AtomTable {
  public:
   String* intern(Vm& vm, StringView text);
