@@ -20,6 +20,11 @@ retrace_layer(bytecode)
 retrace_layer(gc)
 retrace_layer(runtime)
 retrace_layer(interpreter)
+if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
+  # Each handler must keep a dispatch jump of its own, for the branch predictor, and nothing may be hoisted across them.
+  set_source_files_properties(src/interpreter/interpreter.cpp PROPERTIES COMPILE_OPTIONS
+    "-fno-gcse;-fno-crossjumping;-fno-tree-pre;-fno-tree-tail-merge;-fno-code-hoisting;-fno-tree-vectorize")
+endif()
 retrace_layer(builtins)
 if(RETRACE_JIT)
   retrace_layer(jit)

@@ -1,5 +1,4 @@
-// Errors, and where they came from. Making an error records only (Code, offset) pairs; its `stack` is an accessor that
-// turns them into V8's text when it is first read.
+// Errors, and where they came from. Making an error records only (Code, offset) pairs; see stack_trace.h.
 #pragma once
 
 #include <cstdint>
@@ -24,8 +23,8 @@ struct SourcePlace {
 };
 SourcePlace place_of(CodePosition position);
 
-// For reporting an uncaught value: the fault in the text for a syntax error, else the `throw` that first threw it, else
-// where the error was made.
+// For reporting an uncaught value: the fault in the text for a syntax error, else where the error was made, else the
+// `throw` that first threw it.
 std::optional<SourcePlace> place_of_exception(Vm& vm, Value thrown);
 
 // What a `throw` statement does.
@@ -33,12 +32,11 @@ Thrown throw_from(Vm& vm, Value value, CodePosition position);
 // Throws a SyntaxError, or a RangeError for a limit, whose place is in `source`.
 Thrown throw_compile_error(Vm& vm, Source* source, const bytecode::CompileError& error);
 
+// An error with its `stack`, less the frames from `boundary` inward (see attach_stack_trace).
+ErrorObject* allocate_error(Vm& vm, Object* prototype, const Code* boundary);
+
 // A short text for any value, as error messages show it. Runs no user code.
 std::string describe_value(Vm& vm, Value value);
-
-// Gives an object a `stack` for the running code. If `boundary` is a closure, the innermost call of it and the calls
-// inside that are left out.
-Result<void> capture_stack_trace(Vm& vm, Object* object, Value boundary);
 
 // https://tc39.es/ecma262/#sec-error.prototype.tostring
 Result<String*> error_to_string(Vm& vm, Object* error);

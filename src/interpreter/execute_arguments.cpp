@@ -1,0 +1,166 @@
+// `arguments` and rest parameters. https://tc39.es/ecma262/#sec-arguments-exotic-objects
+//
+// An unmapped arguments object is an ordinary object with dense elements. A mapped one is the same, except that the
+// indices that have a parameter are holes there, and its internal methods keep them in a list of their own.
+#include <algorithm>
+
+#include "interpreter/execute.h"
+#include "interpreter/fast_paths.h"
+
+namespace retrace {
+
+namespace {
+
+extern const ExoticMethods kMappedArgumentsMethods;
+
+struct Parameters : Record {
+  struct Entry {
+    Field<Value> value;  // Unless it is mapped. Empty once deleted.
+    size_t scope_slot;   // Or FunctionBody::kUnmapped.
+    alignas(8) Attributes attributes;
+
+    bool is_mapped() const { return scope_slot != bytecode::FunctionBody::kUnmapped; }
+  };
+
+  std::span<Entry> entries() { return {reinterpret_cast<Entry*>(this + 1), count}; }
+  Entry* find(PropertyKey key) {
+    return key.is_index() && key.as_index() < count ? &entries()[key.as_index()] : nullptr;
+  }
+  Property read(const Entry& entry) const {
+    return {entry.is_mapped() ? scope->slot(entry.scope_slot) : entry.value, entry.attributes};
+  }
+
+  Scope* scope;
+  size_t count;
+};
+
+struct UnmappedArguments : CellOf<CellKind::Arguments, Object> {};
+
+struct MappedArguments : CellOf<CellKind::MappedArguments, Object> {
+  static constexpr const ExoticMethods* kExotic = &kMappedArgumentsMethods;
+
+  Field<Parameters*> parameters;
+};
+
+Parameters& parameters_of(Object* object) { return *static_cast<MappedArguments*>(object)->parameters.get(); }
+
+Result<Property> mapped_get_own(Vm& vm, Object* object, PropertyKey key) {
+  Parameters& parameters = parameters_of(object);
+  const Parameters::Entry* entry = parameters.find(key);
+  return entry != nullptr ? parameters.read(*entry) : object->ordinary_get_own(vm, key);
+}
+
+Result<Value> mapped_get(Vm& vm, Object* object, PropertyKey key, Value receiver) {
+  Parameters& parameters = parameters_of(object);
+  const Parameters::Entry* entry = parameters.find(key);
+  if (entry != nullptr && entry->is_mapped()) return parameters.read(*entry).value;
+  return object->ordinary_get(vm, key, receiver);
+}
+
+Result<bool> mapped_define_own(Vm& vm, Object* object, PropertyKey key, const PropertyDescriptor& descriptor) {
+  Parameters& parameters = parameters_of(object);
+  Parameters::Entry* entry = parameters.find(key);
+  if (entry == nullptr) return object->ordinary_define_own(vm, key, descriptor);
+  Property merged = merge_descriptor(vm, parameters.read(*entry), object->shape(vm)->is_extensible(), descriptor);
+  if (!merged) return false;
+  if (entry->is_mapped() && !merged.is_accessor())
+    parameters.scope->slot(entry->scope_slot).set(vm, parameters.scope, merged.value);
+  if (merged.is_accessor() || !merged.is_writable()) entry->scope_slot = bytecode::FunctionBody::kUnmapped;
+  entry->value.set(vm, &parameters, merged.value);
+  entry->attributes = merged.attributes;
+  return true;
+}
+
+Result<bool> mapped_remove(Vm& vm, Object* object, PropertyKey key) {
+  Parameters::Entry* entry = parameters_of(object).find(key);
+  if (entry == nullptr) return object->ordinary_remove(vm, key);
+  if ((entry->attributes & kConfigurable) == 0) return false;
+  *entry = {{}, bytecode::FunctionBody::kUnmapped, kConfigurable};
+  return true;
+}
+
+Result<void> mapped_own_keys(Vm& vm, Object* object, RootedValues& key_words) {
+  Parameters& parameters = parameters_of(object);
+  for (uint32_t index = 0; index < parameters.count; ++index) {
+    if (parameters.read(parameters.entries()[index])) key_words.push_back(PropertyKey::from_index(index).word());
+  }
+  object->ordinary_own_keys(vm, key_words);
+  return {};
+}
+
+constinit const ExoticMethods kMappedArgumentsMethods{
+    .get_own = mapped_get_own,
+    .define_own = mapped_define_own,
+    .get = mapped_get,
+    .remove = mapped_remove,
+    .own_keys = mapped_own_keys,
+    .intercepts = [](PropertyKey) { return false; },
+};
+
+struct ArgumentsState : Record {
+  Field<Shape*> strict_shape, sloppy_shape, mapped_shape;
+  Field<Accessor*> forbidden_callee;
+};
+
+ArgumentsState& state_of(Vm& vm) { return vm.realm->state<ArgumentsState>(vm, Realm::State::Arguments); }
+
+// The elements are the arguments from `first` on, at their own indices.
+template <typename T>
+T* create_arguments(Vm& vm, Field<Shape*>& shape, const Call& call, Value callee, uint32_t first) {
+  if (shape.get() == nullptr) [[unlikely]] {
+    Shape* made = Shape::root(vm, kClassOf<T>, vm.intrinsic(Intrinsic::ObjectPrototype), 3)
+                      ->with_property(vm, Atom::length, kHidden)
+                      ->with_property(vm, Atom::callee, callee.is<Accessor>() ? kAccessor : kHidden)
+                      ->with_property(vm, WellKnown::iterator, kHidden);
+    shape.set(vm, &state_of(vm), made);
+  }
+  Value values = vm.intrinsic(Intrinsic::ArrayValues);
+  T* object = make_object<T>(vm, shape.get());
+  object->slot(shape->location_of(0)).initialize(Value::integer(call.count));
+  object->slot(shape->location_of(1)).initialize(callee);
+  object->slot(shape->location_of(2)).initialize(values);
+  if (first < call.count) {
+    object->set_dense_length(vm, call.count);
+    std::ranges::copy(call.arguments(first), object->elements_ + first);
+    vm.write_barrier(object);
+  }
+  return object;
+}
+
+}  // namespace
+
+Result<Value> execute(Vm& vm, Code&, const op::NewArguments&) {
+  ArgumentsState& state = state_of(vm);
+  if (state.forbidden_callee.get() == nullptr) [[unlikely]] {
+    Value thrower = vm.intrinsic(Intrinsic::ThrowTypeError);
+    state.forbidden_callee.set(vm, &state, Accessor::create(vm, thrower, thrower));
+  }
+  return create_arguments<UnmappedArguments>(vm, state.strict_shape, *vm.top_frame->call, state.forbidden_callee.get(),
+                                             0);
+}
+
+Result<Value> execute(Vm& vm, Code& code, const op::NewMappedArguments&, Value scope) {
+  const Call& call = *vm.top_frame->call;
+  const std::vector<uint32_t>& slots = code.body->parameter_slots;
+  uint32_t count = std::min(call.count, static_cast<uint32_t>(slots.size()));
+  if (count == 0) return create_arguments<UnmappedArguments>(vm, state_of(vm).sloppy_shape, call, call.callee(), 0);
+
+  auto* object = create_arguments<MappedArguments>(vm, state_of(vm).mapped_shape, call, call.callee(), count);
+  auto* parameters = make_cell<Parameters>(vm, count * sizeof(Parameters::Entry));
+  parameters->scope = scope.as_if<Scope>();
+  parameters->count = count;
+  for (uint32_t index = 0; index < count; ++index) {
+    Parameters::Entry& entry = parameters->entries()[index];
+    entry.value.initialize(call[index]);
+    entry.scope_slot = slots[index];
+    entry.attributes = kDefaultAttributes;
+  }
+  object->parameters.set(vm, object, parameters);
+  return object;
+}
+
+Result<Value> execute(Vm& vm, Code&, const op::NewRestArray& op) {
+  return Array::create(vm, vm.top_frame->call->arguments(op.first));
+}
+
+}  // namespace retrace

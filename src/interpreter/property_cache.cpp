@@ -1,0 +1,221 @@
+#include "interpreter/property_cache.h"
+
+#include <vector>
+
+#include "interpreter/fast_paths.h"
+#include "runtime/operations.h"
+
+namespace retrace {
+
+namespace {
+
+using Kind = PropertyAccess::Kind;
+
+enum class Question : uint8_t { Get, Set, Define, Inherited, Names };
+
+class SharedCache : public Managed {
+ public:
+  struct Entry {
+    uint32_t shape_id = 0;
+    Question question{};
+    PropertyKey key;
+    PropertyAccess access;
+  };
+
+  static SharedCache& of(Vm& vm) { return vm.service<SharedCache>(Vm::Service::PropertyCache); }
+
+  const PropertyAccess* find(Question question, uint32_t shape_id, PropertyKey key) const {
+    const Entry& entry = entries_[index_of(question, shape_id, key)];
+    bool is_hit = entry.shape_id == shape_id && entry.key == key && entry.question == question;
+    return is_hit && watch_holds(entry.access) ? &entry.access : nullptr;
+  }
+
+  void add(Vm& vm, const Entry& entry) {
+    heap_ = &vm;
+    if (entries_[index_of(entry.question, entry.shape_id, entry.key)].shape_id != 0 &&
+        ++evictions_ > entries_.size() / 2 && entries_.size() < kMaxSize) {
+      entries_.assign(entries_.size() * 4, {});
+      mask_ = entries_.size() - 1;
+      recent_.clear();
+      evictions_ = 0;
+    }
+    size_t index = index_of(entry.question, entry.shape_id, entry.key);
+    entries_[index] = entry;
+    if (recent_.size() < entries_.size()) recent_.push_back(static_cast<uint32_t>(index));
+  }
+
+  // What survived one collection can die only in a full one, which is told by the change of colour.
+  void sweep_weak(const gc::Marker& marker) {
+    uint8_t colour = gc_state & gc::kStatic;
+    if (std::exchange(colour_, colour) != colour || recent_.size() == entries_.size()) {
+      for (Entry& entry : entries_) drop_if_dead(entry, marker);
+    } else {
+      for (uint32_t index : recent_) drop_if_dead(entries_[index], marker);
+    }
+    recent_.clear();
+  }
+
+ private:
+  static constexpr size_t kFirstSize = 128, kMaxSize = 8192;
+
+  size_t index_of(Question question, uint32_t shape_id, PropertyKey key) const {
+    uint64_t mixed = key.word().bits() + (uint64_t{shape_id} << 24) + static_cast<uint64_t>(question);
+    return ((mixed * 0x9e37'79b9'7f4a'7c15) >> 48) & mask_;
+  }
+
+  void drop_if_dead(Entry& entry, const gc::Marker& marker) const {
+    if (entry.shape_id == 0) return;
+    const PropertyAccess& access = entry.access;
+    for (Value held : {Value(heap_->cell_with_id(entry.shape_id)), entry.key.word(), access.value,
+                       Value(access.new_shape), Value(access.watch)}) {
+      if (!held.is_empty() && held.is_cell() && !marker.is_marked(held.as_cell())) entry.shape_id = 0;
+    }
+  }
+
+  std::vector<Entry> entries_{kFirstSize};
+  size_t mask_ = kFirstSize - 1;
+  std::vector<uint32_t> recent_;  // The entries written since the last collection.
+  size_t evictions_ = 0;
+  const gc::Heap* heap_ = nullptr;
+  uint8_t colour_ = 0;
+};
+
+// A site follows its first few changes of shape. After that it is polymorphic, and changes its mind only now and then.
+constexpr uint32_t kEagerMisses = 4, kRetryInterval = 64;
+
+PropertyAccess analyze(Vm& vm, Question question, Object* object, PropertyKey key) {
+  switch (question) {
+    case Question::Get:
+      return analyze_get(vm, object->shape(vm), key);
+    case Question::Set:
+      return analyze_set(vm, object->shape(vm), key);
+    case Question::Define:
+      return analyze_define(vm, object->shape(vm), key);
+    default:
+      return analyze_inherited(vm, object, key);
+  }
+}
+
+void remember(Vm& vm, CacheSite site, uint32_t id, const PropertyAccess& access) {
+  site.cache->shape_id = id;
+  site.cache->access = access;
+  vm.write_barrier(site.code);
+}
+
+[[gnu::noinline]] const PropertyAccess* learn(Vm& vm, Question question, Object* object, uint32_t id, PropertyKey key,
+                                              CacheSite site) {
+  static constexpr PropertyAccess kUncacheable;
+  PropertyAccess access = analyze(vm, question, object, key);
+  if (access.kind == Kind::Uncacheable) return &kUncacheable;
+  if (site.cache != nullptr && site.cache->miss_count <= kEagerMisses) {
+    remember(vm, site, id, access);
+    return &site.cache->access;
+  }
+  SharedCache& shared = SharedCache::of(vm);
+  shared.add(vm, {object->shape_id, question, key, access});
+  const PropertyAccess* added = shared.find(question, object->shape_id, key);
+  return added != nullptr ? added : &kUncacheable;
+}
+
+// The answer is good until the next allocation. `id` is what the site files it under.
+[[gnu::always_inline]] inline const PropertyAccess& resolve(Vm& vm, Question question, Object* object, uint32_t id,
+                                                            PropertyKey key, CacheSite site) {
+  if (site.cache != nullptr) {
+    if (site.cache->shape_id == id && watch_holds(site.cache->access)) return site.cache->access;
+    if (++site.cache->miss_count <= kEagerMisses) return *learn(vm, question, object, id, key, site);
+  }
+  const PropertyAccess* access = SharedCache::of(vm).find(question, object->shape_id, key);
+  if (access == nullptr) [[unlikely]]
+    return *learn(vm, question, object, id, key, site);
+  if (site.cache != nullptr && site.cache->miss_count % kRetryInterval == 0) [[unlikely]]
+    remember(vm, site, id, *access);
+  return *access;
+}
+
+[[gnu::noinline]] Result<Value> call_getter(Vm& vm, Value getter, Value receiver) {
+  if (getter.is_undefined()) return getter;
+  if (receiver.is<TypedArray>() && getter.is_kind(CellKind::NativeFunction) &&
+      getter.as<NativeFunction>()->id == NativeId::TypedArrayLength) {
+    return Value::integer(static_cast<int64_t>(receiver.as<TypedArray>()->length));
+  }
+  return call_function(vm, getter, receiver);
+}
+
+[[gnu::noinline]] Result<Value> get_from_primitive(Vm& vm, Value base, PropertyKey key, CacheSite site) {
+  if (base.is_string() ? key != Atom::length : base.is_number()) {
+    uint32_t id = base.is_number() ? InlineCache::kNumberId : InlineCache::kStringId;
+    const PropertyAccess& access = resolve(vm, Question::Inherited, prototype_of_primitive(vm, base), id, key, site);
+    if (access.kind == Kind::Constant) return access.value;
+    if (access.kind == Kind::Accessor) return call_getter(vm, access.value, base);
+  }
+  return get_property(vm, base, key);
+}
+
+// Gives false if the access is not a plain store.
+[[gnu::always_inline]] inline bool store(Vm& vm, Object* object, const PropertyAccess& access, Value value) {
+  SlotLocation location = access.location;
+  if (access.kind == Kind::AddSlot) {
+    Shape* new_shape = access.new_shape;
+    if (access.grows) object->grow_overflow(vm);
+    object->set_shape(vm, new_shape);
+  } else if (access.kind != Kind::OwnSlot) {
+    return false;
+  }
+  object->slot(location).set(vm, object, value);
+  return true;
+}
+
+}  // namespace
+
+Result<Value> get_cached(Vm& vm, Value base, PropertyKey key, CacheSite site) {
+  if (!base.is_object()) [[unlikely]]
+    return get_from_primitive(vm, base, key, site);
+  Object* object = base.as_object();
+  const PropertyAccess& access = resolve(vm, Question::Get, object, object->shape_id, key, site);
+  if (access.kind == Kind::OwnSlot) return object->slot(access.location).get();
+  if (access.kind == Kind::Constant) return access.value;
+  if (access.kind == Kind::Accessor) return call_getter(vm, access.value, base);
+  if (access.kind == Kind::OwnAccessor)
+    return call_getter(vm, object->slot(access.location)->as<Accessor>()->getter, base);
+  return object->get(vm, key);
+}
+
+Result<void> set_cached(Vm& vm, Object* object, PropertyKey key, Value value, OnFailure on_failure, CacheSite site) {
+  const PropertyAccess& access = resolve(vm, Question::Set, object, object->shape_id, key, site);
+  if (store(vm, object, access, value)) return {};
+  Value setter = Value::undefined();
+  if (access.kind == Kind::Accessor) setter = access.value;
+  if (access.kind == Kind::OwnAccessor) setter = object->slot(access.location)->as<Accessor>()->setter;
+  if (setter.is_undefined()) {
+    TRY(object->set(vm, key, value, object, on_failure));
+  } else {
+    TRY(call_function(vm, setter, object, value));
+  }
+  return {};
+}
+
+Result<void> define_cached(Vm& vm, Object* object, PropertyKey key, Value value, CacheSite site) {
+  if (store(vm, object, resolve(vm, Question::Define, object, object->shape_id, key, site), value)) return {};
+  return object->create_data_property(vm, key, value);
+}
+
+ValueArray* enumerable_names(Vm& vm, Object* object) {
+  // A dictionary gains keys in place, so its slot count is part of the question.
+  Shape* shape = object->shape(vm);
+  PropertyKey version = PropertyKey::from_index(shape->slot_count());
+  SharedCache& shared = SharedCache::of(vm);
+  if (const PropertyAccess* known = shared.find(Question::Names, shape->id(), version))
+    return static_cast<ValueArray*>(known->value.as_cell());
+
+  RootedValues keys(vm);
+  object->ordinary_own_keys(vm, keys);
+  std::erase_if(keys, [&](Value word) {
+    return !word.is_string() || !object->ordinary_get_own(vm, PropertyKey::from_word(word)).is_enumerable();
+  });
+  ValueArray* names = ValueArray::create(vm, keys.size());
+  for (size_t index = 0; index < keys.size(); ++index) (*names)[index].initialize(keys[index]);
+  shared.add(vm, {shape->id(), Question::Names, version, {.value = names}});
+  return names;
+}
+
+}  // namespace retrace
