@@ -27,6 +27,7 @@ void Dictionary::append(Vm& vm, Object* object, PropertyKey key, Property proper
   if (shape->is_full()) object->grow_overflow(vm);
   shape->table_->append(vm, key, property.attributes);
   ++shape->slot_count_;
+  shape->enumerable_names_.initialize(nullptr);
   object->slot(shape->location_of(slot)).set(vm, object, property.value);
   fire(vm, *shape, key);
 }

@@ -113,8 +113,8 @@ void Shape::note_cached(gc::Heap& heap) {
 }
 
 ValueArray* Shape::enumerable_names(Vm& vm) {
-  ASSERT(!is_dictionary());
   if (enumerable_names_ != nullptr) return enumerable_names_;
+  note_cached(vm);
   auto is_listed = [this](uint32_t slot) { return (attributes_at(slot) & kEnumerable) != 0 && key_at(slot).is_name(); };
   size_t count = 0;
   for (uint32_t slot = 0; slot < slot_count_; ++slot) count += is_listed(slot) ? 1 : 0;

@@ -73,7 +73,7 @@ class Shape : public CellOf<CellKind::Shape> {
   PropertyKey key_at(uint32_t slot) const { return table_->key(slot); }
   Attributes attributes_at(uint32_t slot) const { return table_->attributes(slot); }
   bool has_index_keys() const { return table_->index_key_count() > 0; }
-  // The enumerable string keys of a shared shape, in order. Made once; not to be changed.
+  // The enumerable string keys, in order; not to be changed. An object has them all while it has this shape.
   ValueArray* enumerable_names(Vm& vm);
 
   uint32_t id() const { return id_; }
@@ -114,10 +114,10 @@ class Shape : public CellOf<CellKind::Shape> {
   alignas(8) uint32_t id_;
   alignas(8) uint32_t slot_count_;
   alignas(8) uint32_t inline_capacity_;
+  Field<ValueArray*> enumerable_names_;
   // Of a shared shape.
   Field<Shape*> parent_;
   Field<Shape*> first_child_;  // Most shapes have one transition, which then needs no table.
-  Field<ValueArray*> enumerable_names_;
   // Of a dictionary.
   Field<Object*> watchpoints_;    // By key.
   Field<Shape*> instance_shape_;  // What `new` makes with this prototype.
