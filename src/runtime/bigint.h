@@ -23,7 +23,8 @@ enum class BigIntOperator : uint8_t {
 };
 
 struct BigInt : CellOf<CellKind::BigInt> {
-  static constexpr uint64_t kMaxBits = uint64_t{1} << 30;  // A larger result is a RangeError.
+  // A larger result is a RangeError. Its binary digits, with a sign, still fit in a string.
+  static constexpr uint64_t kMaxBits = (uint64_t{1} << 30) - 64;
 
   static BigInt* from_int64(Vm& vm, int64_t value);
   static BigInt* from_uint64(Vm& vm, uint64_t value);

@@ -5,6 +5,7 @@
 #include <cstddef>
 #include <cstdint>
 
+#include "runtime/intrinsics.h"
 #include "runtime/object.h"
 
 namespace retrace {
@@ -33,6 +34,14 @@ constexpr int element_shift(ElementType type) {
 constexpr size_t element_size(ElementType type) { return size_t{1} << element_shift(type); }
 constexpr bool holds_bigints(ElementType type) { return type >= ElementType::BigInt64; }
 constexpr bool holds_floats(ElementType type) { return type >= ElementType::Float16 && type <= ElementType::Float64; }
+
+constexpr Intrinsic constructor_of(ElementType type) {
+  return static_cast<Intrinsic>(static_cast<int>(Intrinsic::Int8Array) + 2 * static_cast<int>(type));
+}
+constexpr Intrinsic prototype_of(ElementType type) {
+  return static_cast<Intrinsic>(static_cast<int>(constructor_of(type)) + 1);
+}
+static_assert(prototype_of(ElementType::BigUint64) == Intrinsic::BigUint64ArrayPrototype);
 
 struct ArrayBuffer;
 

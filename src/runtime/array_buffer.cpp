@@ -1,0 +1,121 @@
+#include "runtime/array_buffer.h"
+
+#include <algorithm>
+#include <cstdlib>
+#include <cstring>
+#include <utility>
+#include <vector>
+
+#include "runtime/typed_array.h"
+#include "runtime/vm.h"
+
+namespace retrace {
+
+struct ArrayBuffer::Memory : Managed {
+  explicit Memory(void* owned) : block(owned) {}
+  Memory(const Memory&) = delete;
+  Memory& operator=(const Memory&) = delete;
+  ~Memory() { std::free(block); }
+
+  void* block;
+};
+
+struct ArrayBuffer::WeakViews : Managed {
+  // Views that have survived once can die only in a full collection, which shows as a change of colour.
+  void sweep_weak(const gc::Marker& marker) {
+    uint8_t new_colour = gc_state & gc::kStatic;
+    if (std::exchange(colour, new_colour) != new_colour) old_count = 0;
+    auto is_dead = [&](const TypedArray* view) { return !marker.is_marked(view); };
+    views.erase(std::remove_if(views.begin() + old_count, views.end(), is_dead), views.end());
+    old_count = std::ssize(views);
+  }
+
+  std::vector<TypedArray*> views;
+  ptrdiff_t old_count = 0;
+  uint8_t colour = 0;
+};
+
+namespace {
+
+Thrown allocation_failed(Vm& vm, uint64_t size) {
+  return vm.range_error("Array buffer allocation failed: {} bytes", static_cast<double>(size));
+}
+
+}  // namespace
+
+Result<ArrayBuffer*> ArrayBuffer::create(Vm& vm, uint64_t byte_length) {
+  auto* buffer = vm.make<ArrayBuffer>(Intrinsic::ArrayBufferPrototype);
+  TRY(buffer->allocate(vm, byte_length, std::nullopt));
+  return buffer;
+}
+
+Result<void> ArrayBuffer::allocate(Vm& vm, uint64_t length, std::optional<uint64_t> maximum) {
+  uint64_t reserved = maximum.value_or(length);
+  if (reserved > kMaxByteLength || !vm.can_allocate(length)) return allocation_failed(vm, reserved);
+  void* block = std::calloc(std::max<size_t>(reserved, 1), 1);
+  if (block == nullptr) return allocation_failed(vm, reserved);
+  memory_.set(vm, this, vm.make_managed<Memory>(block));
+  vm.note_external(length);
+  data = static_cast<uint8_t*>(block);
+  byte_length = length;
+  max_byte_length = reserved;
+  is_resizable = maximum.has_value();
+  return {};
+}
+
+Result<void> ArrayBuffer::require_attached(Vm& vm) const {
+  if (is_detached()) return vm.type_error("The ArrayBuffer is detached");
+  return {};
+}
+
+void ArrayBuffer::detach() {
+  if (memory_.get() != nullptr) std::free(std::exchange(memory_->block, nullptr));
+  memory_.initialize(nullptr);
+  data = nullptr;
+  byte_length = max_byte_length = 0;
+  refresh_views();
+}
+
+Result<void> ArrayBuffer::resize(Vm& vm, size_t length) {
+  if (!vm.can_allocate(length)) return allocation_failed(vm, length);
+  if (length < byte_length) {
+    std::memset(data + length, 0, byte_length - length);
+  } else {
+    vm.note_external(length - byte_length);
+  }
+  byte_length = length;
+  refresh_views();
+  return {};
+}
+
+Result<ArrayBuffer*> ArrayBuffer::transfer(Vm& vm, uint64_t length, std::optional<uint64_t> maximum) {
+  auto* heir = vm.make<ArrayBuffer>(Intrinsic::ArrayBufferPrototype);
+  if (maximum.value_or(length) == max_byte_length) {
+    TRY(resize(vm, length));
+    heir->memory_.set(vm, heir, memory_);
+    heir->data = data;
+    heir->byte_length = byte_length;
+    heir->max_byte_length = max_byte_length;
+    heir->is_resizable = maximum.has_value();
+    memory_.initialize(nullptr);
+  } else {
+    TRY(heir->allocate(vm, length, maximum));
+    std::memcpy(heir->data, data, std::min<size_t>(length, byte_length));
+  }
+  detach();
+  return heir;
+}
+
+void ArrayBuffer::add_view(Vm& vm, TypedArray* view) {
+  if (first_view_.get() == nullptr) return first_view_.set(vm, this, view);
+  if (other_views_.get() == nullptr) other_views_.set(vm, this, vm.make_managed<WeakViews>());
+  other_views_->views.push_back(view);
+}
+
+void ArrayBuffer::refresh_views() {
+  if (first_view_.get() != nullptr) first_view_->refresh();
+  if (other_views_.get() == nullptr) return;
+  for (TypedArray* view : other_views_->views) view->refresh();
+}
+
+}  // namespace retrace
