@@ -4,6 +4,14 @@
 
 namespace retrace::regexp {
 
+std::string Flags::letters() const {
+  std::string letters;
+  for (size_t i = 0; i < kFlagLetters.size(); ++i) {
+    if ((bits >> i & 1) != 0) letters += kFlagLetters[i];
+  }
+  return letters;
+}
+
 std::optional<Flags> parse_flags(std::string_view letters) {
   Flags flags;
   for (char letter : letters) {

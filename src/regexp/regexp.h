@@ -7,6 +7,7 @@
 
 #include <cstdint>
 #include <optional>
+#include <string>
 #include <string_view>
 
 #include "base/stack_limit.h"
@@ -31,6 +32,7 @@ struct Flags {
 
   constexpr bool has(Flag flag) const { return (bits & flag) != 0; }
   constexpr bool reads_code_points() const { return has(kUnicode) || has(kUnicodeSets); }
+  std::string letters() const;
   bool operator==(const Flags&) const = default;
 };
 
