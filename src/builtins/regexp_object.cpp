@@ -139,7 +139,6 @@ Result<Value> regexp_builtin_exec(Vm& vm, RegExpObject* regexp, String* subject)
   for (int32_t group = 0; group < program.group_count; ++group) {
     result->set_dense_element(vm, group, match.text(vm, subject, group));
   }
-  // Read through `regexp`, which thereby keeps the program alive to the end.
   if (regexp->pattern->has(regexp::kHasIndices)) result->put_own(vm, Atom::indices, create_indices(vm, program, match));
   return result;
 }
