@@ -53,6 +53,7 @@ class Object : public Cell {
 
   static constexpr uint16_t kCallable = 1, kConstructor = 2;  // The top byte of `flags` is the derived class's.
   static constexpr uint16_t kImmutablePrototype = 4;
+  static constexpr uint16_t kBeingJoined = 0x80;  // By Array.prototype.join.
   static constexpr uint32_t kMaxDenseLength = 1U << 28;
 
   static Object* create(Vm& vm);  // Like `{}`.

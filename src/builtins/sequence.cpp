@@ -1,0 +1,237 @@
+#include "builtins/sequence.h"
+
+#include <algorithm>
+#include <cmath>
+
+#include "builtins/spec.h"
+#include "runtime/comparison.h"
+#include "runtime/number.h"
+
+namespace retrace {
+
+namespace {
+
+enum class Direction : bool { Forward, Backward };
+
+uint64_t index_of_step(Sequence sequence, Direction direction, uint64_t step) {
+  return direction == Direction::Forward ? step : sequence.length - 1 - step;
+}
+
+// Whether the callback gave that answer for some element.
+Result<bool> any_answers(Vm& vm, const Call& call, Sequence sequence, bool answer) {
+  TRY(require_callable(vm, call[0]));
+  for (uint64_t index = 0; index < sequence.length; ++index) {
+    Value element = TRY(sequence.visit(vm, index));
+    if (!element.is_empty() && to_boolean(TRY(sequence.call_back(vm, call, element, index))) == answer) return true;
+  }
+  return false;
+}
+
+enum class Wanted : bool { Element, Index };
+
+// https://tc39.es/ecma262/#sec-findviapredicate
+Result<Value> find_via_predicate(Vm& vm, const Call& call, Sequence sequence, Direction direction, Wanted wanted) {
+  TRY(require_callable(vm, call[0]));
+  for (uint64_t step = 0; step < sequence.length; ++step) {
+    uint64_t index = index_of_step(sequence, direction, step);
+    Value element = TRY(get_element(vm, sequence.object, index));
+    if (!to_boolean(TRY(sequence.call_back(vm, call, element, index)))) continue;
+    return wanted == Wanted::Element ? element : Value::integer(static_cast<int64_t>(index));
+  }
+  return wanted == Wanted::Element ? Value::undefined() : Value::int32(-1);
+}
+
+Result<Value> reduce(Vm& vm, const Call& call, Sequence sequence, Direction direction) {
+  Object* reducer = TRY(require_callable(vm, call[0]));
+  Value total = call.count > 1 ? call[1] : Value::empty();
+  for (uint64_t step = 0; step < sequence.length; ++step) {
+    uint64_t index = index_of_step(sequence, direction, step);
+    Value element = TRY(sequence.visit(vm, index));
+    if (element.is_empty()) continue;
+    total = total.is_empty() ? element
+                             : TRY(call_function(vm, reducer, Value::undefined(), total, element,
+                                                 Value::integer(static_cast<int64_t>(index)), sequence.object));
+  }
+  if (total.is_empty()) return vm.type_error("Reduce of empty array with no initial value");
+  return total;
+}
+
+// A value to search for, by SameValueZero. Most values are equal to at most three words: a number may be an int32 or a
+// double, and zero may be negative.
+class Needle {
+ public:
+  explicit Needle(Value value) : words_{value, value, value}, has_contents_(value.is_string() || value.is_bigint()) {
+    if (!value.is_number()) return;
+    double number = value.as_number() + 0.0;
+    words_[0] = Value::number(number);
+    words_[1] = Value::from_double(number);
+    words_[2] = number == 0 ? Value::from_double(-0.0) : words_[0];
+    has_contents_ = std::isnan(number);
+  }
+
+  bool matches(Vm& vm, Value element) const {
+    if (element == words_[0] || element == words_[1] || element == words_[2]) return true;
+    return has_contents_ && !element.is_empty() && same_value_zero(vm, element, words_[0]);
+  }
+
+ private:
+  Value words_[3];
+  bool has_contents_;
+};
+
+// The first match from `index` up to but not including `end`, by steps of 1 or -1. Else -1.
+Result<int64_t> search(Vm& vm, Object* object, Value wanted, int64_t index, int64_t end, int64_t step, Holes holes) {
+  // Only `includes`, which reads through holes, finds NaN.
+  bool can_match = holes == Holes::ReadThrough || !wanted.is_double() || !std::isnan(wanted.as_double());
+  Needle needle(wanted);
+  for (; index != end; index += step) {
+    Value element = TRY(holes == Holes::Keep ? find_element(vm, object, index) : get_element(vm, object, index));
+    if (needle.matches(vm, element) && can_match) return index;
+  }
+  return -1;
+}
+
+Result<int64_t> search_forward(Vm& vm, const Call& call, Sequence sequence, Holes holes) {
+  if (sequence.length == 0) return -1;
+  uint64_t start = call.count > 1 ? TRY(to_relative_index(vm, call[1], sequence.length, 0)) : 0;
+  return search(vm, sequence.object, call[0], static_cast<int64_t>(start), static_cast<int64_t>(sequence.length), 1,
+                holes);
+}
+
+Result<void> append_element(Vm& vm, StringBuilder& builder, Value element) {
+  if (element.is_string()) {
+    builder.append(element.as_string());
+  } else if (element.is_number()) {
+    NumberBuffer buffer;
+    builder.append(format_number(element.as_number(), buffer));
+  } else {
+    builder.append(TRY(to_string_slowly(vm, element)));
+  }
+  return {};
+}
+
+Result<Value> join_elements(Vm& vm, Sequence sequence, StringView separator, bool is_localized) {
+  StringBuilder builder(vm);
+  for (uint64_t index = 0; index < sequence.length && !builder.overflowed(); ++index) {
+    if (index > 0 && separator.length() == 1) {
+      builder.append(separator[0]);
+    } else if (index > 0 && !separator.empty()) {
+      builder.append(separator);
+    }
+    Value element = TRY(get_element(vm, sequence.object, index));
+    if (element.is_nullish()) continue;
+    if (is_localized) element = TRY(call_function(vm, TRY(get_property(vm, element, Atom::toLocaleString)), element));
+    TRY(append_element(vm, builder, element));
+  }
+  return builder.finish();
+}
+
+// The specification would have an array that contains itself overflow the stack. Every engine gives it as nothing.
+Result<Value> join(Vm& vm, Sequence sequence, StringView separator, bool is_localized) {
+  if ((sequence.object->flags & Object::kBeingJoined) != 0) return String::empty_string();
+  TRY(vm.check_stack());
+  sequence.object->flags |= Object::kBeingJoined;
+  Result<Value> text = join_elements(vm, sequence, separator, is_localized);
+  sequence.object->flags &= ~Object::kBeingJoined;
+  return text;
+}
+
+}  // namespace
+
+Result<double> to_index_from_either_end(Vm& vm, Value value, uint64_t length) {
+  double index = value.is_int32() ? value.as_int32() : TRY(to_integer_or_infinity(vm, value));
+  return index < 0 ? index + static_cast<double>(length) : index;
+}
+
+// https://tc39.es/ecma262/#sec-array.prototype.at
+Result<Value> sequence_at(Vm& vm, const Call& call, Sequence sequence) {
+  double index = TRY(to_index_from_either_end(vm, call[0], sequence.length));
+  if (index < 0 || index >= static_cast<double>(sequence.length)) return Value::undefined();
+  return get_element(vm, sequence.object, static_cast<uint64_t>(index));
+}
+
+// https://tc39.es/ecma262/#sec-array.prototype.every
+Result<Value> sequence_every(Vm& vm, const Call& call, Sequence sequence) {
+  return Value::boolean(!TRY(any_answers(vm, call, sequence, false)));
+}
+
+// https://tc39.es/ecma262/#sec-array.prototype.some
+Result<Value> sequence_some(Vm& vm, const Call& call, Sequence sequence) {
+  return Value::boolean(TRY(any_answers(vm, call, sequence, true)));
+}
+
+// https://tc39.es/ecma262/#sec-array.prototype.foreach
+Result<Value> sequence_for_each(Vm& vm, const Call& call, Sequence sequence) {
+  TRY(require_callable(vm, call[0]));
+  for (uint64_t index = 0; index < sequence.length; ++index) {
+    Value element = TRY(sequence.visit(vm, index));
+    if (!element.is_empty()) TRY(sequence.call_back(vm, call, element, index));
+  }
+  return Value::undefined();
+}
+
+Result<void> filter_into(Vm& vm, const Call& call, Sequence source, Object* target) {
+  for (uint64_t index = 0, kept = 0; index < source.length; ++index) {
+    Value element = TRY(source.visit(vm, index));
+    if (element.is_empty() || !to_boolean(TRY(source.call_back(vm, call, element, index)))) continue;
+    TRY(create_element(vm, target, kept++, element));
+  }
+  return {};
+}
+
+Result<Value> sequence_find(Vm& vm, const Call& call, Sequence sequence) {
+  return find_via_predicate(vm, call, sequence, Direction::Forward, Wanted::Element);
+}
+
+Result<Value> sequence_find_index(Vm& vm, const Call& call, Sequence sequence) {
+  return find_via_predicate(vm, call, sequence, Direction::Forward, Wanted::Index);
+}
+
+Result<Value> sequence_find_last(Vm& vm, const Call& call, Sequence sequence) {
+  return find_via_predicate(vm, call, sequence, Direction::Backward, Wanted::Element);
+}
+
+Result<Value> sequence_find_last_index(Vm& vm, const Call& call, Sequence sequence) {
+  return find_via_predicate(vm, call, sequence, Direction::Backward, Wanted::Index);
+}
+
+// https://tc39.es/ecma262/#sec-array.prototype.reduce
+Result<Value> sequence_reduce(Vm& vm, const Call& call, Sequence sequence) {
+  return reduce(vm, call, sequence, Direction::Forward);
+}
+
+// https://tc39.es/ecma262/#sec-array.prototype.reduceright
+Result<Value> sequence_reduce_right(Vm& vm, const Call& call, Sequence sequence) {
+  return reduce(vm, call, sequence, Direction::Backward);
+}
+
+// https://tc39.es/ecma262/#sec-array.prototype.includes
+Result<Value> sequence_includes(Vm& vm, const Call& call, Sequence sequence) {
+  return Value::boolean(TRY(search_forward(vm, call, sequence, Holes::ReadThrough)) >= 0);
+}
+
+// https://tc39.es/ecma262/#sec-array.prototype.indexof
+Result<Value> sequence_index_of(Vm& vm, const Call& call, Sequence sequence) {
+  return Value::integer(TRY(search_forward(vm, call, sequence, Holes::Keep)));
+}
+
+// https://tc39.es/ecma262/#sec-array.prototype.lastindexof
+Result<Value> sequence_last_index_of(Vm& vm, const Call& call, Sequence sequence) {
+  if (sequence.length == 0) return Value::int32(-1);
+  auto last = static_cast<double>(sequence.length - 1);
+  double start = call.count > 1 ? TRY(to_index_from_either_end(vm, call[1], sequence.length)) : last;
+  auto index = static_cast<int64_t>(std::clamp(start, -1.0, last));
+  return Value::integer(TRY(search(vm, sequence.object, call[0], index, -1, -1, Holes::Keep)));
+}
+
+// https://tc39.es/ecma262/#sec-array.prototype.join
+Result<Value> sequence_join(Vm& vm, const Call& call, Sequence sequence) {
+  return join(vm, sequence, call[0].is_undefined() ? "," : TRY(to_string(vm, call[0]))->view(vm), false);
+}
+
+// https://tc39.es/ecma262/#sec-array.prototype.tolocalestring
+Result<Value> sequence_to_locale_string(Vm& vm, const Call& /*call*/, Sequence sequence) {
+  return join(vm, sequence, ",", true);
+}
+
+}  // namespace retrace
