@@ -3,6 +3,7 @@
 #include "interpreter/execute.h"
 #include "interpreter/fast_paths.h"
 #include "interpreter/subject.h"
+#include "runtime/async_iteration.h"
 #include "runtime/errors.h"
 #include "runtime/operations.h"
 
@@ -74,11 +75,7 @@ Result<void> execute(Vm& vm, Code& code, const op::Throw& op, Value value) {
 Result<Value> execute(Vm& vm, Code&, const op::Catch&) { return vm.take_exception(); }
 
 Result<Value> execute(Vm& vm, Code&, const op::NewSuppressedError&, Value error, Value suppressed) {
-  Object* result = create_error(vm, vm.intrinsic(Intrinsic::SuppressedErrorPrototype),
-                                String::create(vm, "An error was suppressed during disposal"));
-  result->put_own(vm, Atom::error, error, kHidden);
-  result->put_own(vm, Atom::suppressed, suppressed, kHidden);
-  return result;
+  return create_suppressed_error(vm, error, suppressed);
 }
 
 }  // namespace retrace
