@@ -1,0 +1,36 @@
+// What is left of a frame while its function is suspended. This record is the `coroutine` operand of the instructions,
+// and also the job that an await queues, so neither yielding nor awaiting allocates.
+#pragma once
+
+#include "bytecode/ops.h"
+#include "interpreter/interpreter.h"
+#include "runtime/jobs.h"
+
+namespace retrace {
+
+struct SuspensionPoint;
+
+// The saved registers follow.
+struct Coroutine : Job {
+  enum class State : uint8_t {
+    Running,  // Also once its function has returned or thrown.
+    Unstarted,
+    Yielded,
+    YieldedResult,
+    Awaiting,
+  };
+
+  // Runs the function until it suspends or ends; `state` tells which. Gives what it yields or returns.
+  Result<Value> resume(Vm& vm, bytecode::ResumeMode resume_mode, Value value);
+  Result<Value> resume_after_await(Vm& vm);
+
+  Field<Value>* saved() { return reinterpret_cast<Field<Value>*>(this + 1); }
+
+  Code* code;
+  Field<Object*> owner;  // The generator, or the promise of an async function.
+  const SuspensionPoint* point;
+  State state;
+  bytecode::ResumeMode mode;
+};
+
+}  // namespace retrace
