@@ -74,9 +74,7 @@ Result<Value> array_from(Vm& vm, const Call& call) {
   if (!call[1].is_undefined()) {
     TRY(require_callable(vm, call[1]));
   } else if (Array* source = makes_plain_array(vm, call.receiver()) ? as_plainly_iterable(vm, call[0]) : nullptr) {
-    Array* result = Array::create(vm, source->length());
-    TRY(copy_elements(vm, source, 0, source->length(), result, 0, Holes::ReadThrough));
-    return result;
+    return copy_plain_array(vm, source);
   }
   if (call[0].is_nullish()) return vm.type_error("{} is not iterable", call[0]);
   Value method = TRY(get_method(vm, call[0], WellKnown::iterator));

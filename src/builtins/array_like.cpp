@@ -141,4 +141,10 @@ Result<void> copy_elements(Vm& vm, Object* source, uint64_t from, uint64_t count
   return {};
 }
 
+Array* copy_plain_array(Vm& vm, const Array* array) {
+  Array* copy = Array::create(vm, array->elements());
+  std::ranges::replace(copy->elements(), Value::empty(), Value::undefined());
+  return copy;
+}
+
 }  // namespace retrace

@@ -83,5 +83,7 @@ enum class Holes : bool { Keep, ReadThrough };
 // Defines `count` elements of the target, from `at` on, as those of the source.
 Result<void> copy_elements(Vm& vm, Object* source, uint64_t from, uint64_t count, Object* target, uint64_t at,
                            Holes holes);
+// For an array from as_plainly_iterable: a new one with what iterating it would give.
+Array* copy_plain_array(Vm& vm, const Array* array);
 
 }  // namespace retrace

@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "builtins/spec.h"
+#include "builtins/typed_memory.h"
 #include "runtime/comparison.h"
 #include "runtime/number.h"
 
@@ -81,8 +82,12 @@ class Needle {
 
 // The first match from `index` up to but not including `end`, by steps of 1 or -1. Else -1.
 Result<int64_t> search(Vm& vm, Object* object, Value wanted, int64_t index, int64_t end, int64_t step, Holes holes) {
+  bool is_nan = wanted.is_double() && std::isnan(wanted.as_double());
+  if (object->is<TypedArray>() && (wanted.is_bigint() || (wanted.is_number() && !is_nan))) {
+    return search_memory(vm, static_cast<TypedArray*>(object), wanted, index, end, step);
+  }
   // Only `includes`, which reads through holes, finds NaN.
-  bool can_match = holes == Holes::ReadThrough || !wanted.is_double() || !std::isnan(wanted.as_double());
+  bool can_match = holes == Holes::ReadThrough || !is_nan;
   Needle needle(wanted);
   for (; index != end; index += step) {
     Value element = TRY(holes == Holes::Keep ? find_element(vm, object, index) : get_element(vm, object, index));

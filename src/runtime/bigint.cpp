@@ -11,8 +11,9 @@
 #include <string>
 #include <utility>
 
+#include "runtime/characters.h"
 #include "runtime/conversions.h"
-#include "runtime/number.h"
+#include "runtime/number_parsing.h"
 #include "runtime/vm.h"
 
 namespace retrace {
@@ -233,12 +234,6 @@ BigInt* apply_to_small(Vm& vm, BigIntOperator op, const BigInt* left, const BigI
   }
 }
 
-int digit_value(char16_t unit) {
-  if (unit >= '0' && unit <= '9') return unit - '0';
-  int letter = (unit | 0x20) - 'a';
-  return letter >= 0 && letter < 26 ? letter + 10 : INT32_MAX;
-}
-
 int radix_of_prefix(StringView text) {
   if (text.length() < 3 || text[0] != '0') return 10;
   int letter = text[1] | 0x20;
@@ -259,11 +254,9 @@ BigInt* BigInt::from_double(Vm& vm, double integer) {
 // https://tc39.es/ecma262/#sec-stringtobigint
 Result<BigInt*> BigInt::parse(Vm& vm, StringView text) {
   constexpr BigInt* kMalformed = nullptr;
+  text = trim_end(trim_start(text));
   uint32_t start = 0, end = text.length();
-  while (start < end && is_whitespace(text[start])) ++start;
-  while (start < end && is_whitespace(text[end - 1])) --end;
-
-  int radix = radix_of_prefix(text.substring(start, end - start));
+  int radix = radix_of_prefix(text);
   bool negative = false;
   if (radix != 10) {
     start += 2;

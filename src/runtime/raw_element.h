@@ -23,7 +23,7 @@ void store_raw(void* address, T value) {
 }
 
 // https://tc39.es/ecma262/#sec-rawbytestonumeric
-inline Value load_element(Vm& vm, ElementType type, const void* address) {
+[[gnu::always_inline]] inline Value load_element(Vm& vm, ElementType type, const void* address) {
   switch (type) {
     case ElementType::Int8:
       return Value::int32(load_raw<int8_t>(address));
@@ -66,7 +66,7 @@ inline uint8_t clamp_to_uint8(double number) {
 }
 
 // https://tc39.es/ecma262/#sec-numerictorawbytes. The value comes from to_element_value.
-inline void store_element(ElementType type, void* address, Value value) {
+[[gnu::always_inline]] inline void store_element(ElementType type, void* address, Value value) {
   auto wrapped = [&] { return value.is_int32() ? value.as_int32() : double_to_int32(value.as_double()); };
   switch (type) {
     case ElementType::Int8:

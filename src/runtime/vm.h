@@ -106,6 +106,7 @@ class Vm final : public gc::Heap, private gc::HeapClient {
     Evals,
     LastThrow,
     WeakRefs,
+    AtomicsWaiters,
     Host,
     Count
   };
