@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <cmath>
 
+#include "builtins/reflection.h"
+
 namespace retrace {
 
 namespace {
@@ -22,7 +24,7 @@ constexpr size_t kClassCount = [] {
   GLOBAL_CLASSES(CLASS)
   HIDDEN_CLASSES(CLASS)
 #undef CLASS
-      return count;
+  return count;
 }();
 
 template <Intrinsic Id>
@@ -117,11 +119,6 @@ Object* allocate_intrinsic(Vm& vm, const ObjectSpec& spec, Object* prototype) {
   function->put_own(vm, Atom::length, Value::int32(spec.length), kConfigurable);
   function->put_own(vm, Atom::name, vm.intern(spec.name), kConfigurable);
   return function;
-}
-
-std::string callee_name(Vm& vm, const Call& call) {
-  Property name = call.callee()->ordinary_get_own(vm, Atom::name);
-  return name && name.value.is_string() ? name.value.as_string()->view(vm).to_utf8() : "anonymous";
 }
 
 }  // namespace
