@@ -108,6 +108,7 @@ class Vm final : public gc::Heap, private gc::HeapClient {
     WeakRefs,
     AtomicsWaiters,
     Host,
+    Console,
     Count
   };
   template <typename T>

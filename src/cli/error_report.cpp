@@ -1,0 +1,71 @@
+#include "cli/error_report.h"
+
+#include <fmt/core.h>
+#include <unicode/utf8.h>
+
+#include <algorithm>
+
+#include "host/inspect.h"
+#include "runtime/code.h"
+#include "runtime/errors.h"
+#include "syntax/source_location.h"
+
+namespace retrace::cli {
+
+namespace {
+
+// A minified file is one endless line. This many bytes of it are shown on either side of the caret.
+constexpr size_t kContext = 70;
+constexpr std::string_view kEllipsis = "...";
+
+// Gives the text with its control characters, which a terminal would obey, as spaces.
+std::string printable(std::string_view text) {
+  std::string copy(text);
+  std::ranges::replace_if(copy, [](unsigned char byte) { return (byte < ' ' && byte != '\t') || byte == 0x7f; }, ' ');
+  return copy;
+}
+
+std::string show_place(SourcePlace place) {
+  std::string_view text = place.source->text;
+  syntax::SourceLocation location = syntax::locate(text, place.position);
+  auto line_start = static_cast<size_t>(location.line_text.data() - text.data());
+  size_t line_end = line_start + location.line_text.size();
+  size_t caret = std::clamp<size_t>(place.position, line_start, line_end);
+  size_t start = std::max(line_start, caret - std::min(caret, kContext));
+  size_t end = std::min(line_end, caret + kContext);
+  while (start < caret && U8_IS_TRAIL(text[start])) ++start;
+  while (end > caret && end < line_end && U8_IS_TRAIL(text[end])) --end;
+
+  std::string before = std::string(start > line_start ? kEllipsis : "") + printable(text.substr(start, caret - start));
+  std::string after = printable(text.substr(caret, end - caret)) + std::string(end < line_end ? kEllipsis : "");
+  std::string padding;
+  for (char byte : before) {
+    if (!U8_IS_TRAIL(byte)) padding += byte == '\t' ? '\t' : ' ';
+  }
+  std::string gutter = fmt::format("{:6}", location.line);
+  return fmt::format("\n  --> {}:{}:{}\n{} | {}{}\n{} | {}^", place.source->name, location.line, location.column,
+                     gutter, before, after, std::string(gutter.size(), ' '), padding);
+}
+
+// Showing a value may run the program's code, such as a getter, which may throw in turn.
+std::string show_value(Vm& vm, Value thrown) {
+  Result<std::string> shown = host::inspect(vm, thrown);
+  if (!shown.threw()) return shown.value();
+  vm.take_exception();
+  return describe_value(vm, thrown);
+}
+
+}  // namespace
+
+std::string report_uncaught(Vm& vm, Value thrown) {
+  std::optional<SourcePlace> place = place_of_exception(vm, thrown);
+  std::string excerpt = place ? show_place(*place) : "";
+  std::string text = show_value(vm, thrown);
+  if (!thrown.is<ErrorObject>()) return "Uncaught " + text + excerpt + '\n';
+
+  size_t stack = text.find("\n    at ");
+  if (text.starts_with('[') && text.ends_with(']')) text = text.substr(1, text.size() - 2), stack = text.npos;
+  return text.insert(std::min(stack, text.size()), excerpt) + '\n';
+}
+
+}  // namespace retrace::cli

@@ -1,0 +1,142 @@
+// The `retrace` command.
+
+#include <fmt/core.h>
+#include <sys/resource.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <cerrno>
+#include <cstdio>
+#include <cstring>
+
+#include "api/engine.h"
+#include "cli/command_line.h"
+#include "cli/error_report.h"
+#include "cli/stats_report.h"
+#include "cli/timeout.h"
+#include "host/console.h"
+#include "host/files.h"
+#include "host/globals.h"
+#include "host/output.h"
+#include "host/process.h"
+#include "interpreter/evaluate.h"
+#include "runtime/jobs.h"
+
+namespace retrace::cli {
+
+namespace {
+
+using Action = CommandLine::Action;
+
+constexpr int kUnsettledAwait = 13;  // As in Node.
+
+void complain(std::string_view message) { host::write_all(STDERR_FILENO, fmt::format("retrace: {}\n", message)); }
+
+Result<std::string> require_text(Vm& vm, std::string_view name, std::optional<std::string> text) {
+  if (text) return std::move(*text);
+  const char* reason = std::strerror(errno);
+  complain(fmt::format("cannot read '{}': {}", name, reason));
+  return host::request_exit(vm, kFailure);
+}
+
+Result<host::Loader::Completion> start_program(Vm& vm, host::Loader& loader, const CommandLine& line) {
+  switch (line.action) {
+    case Action::RunFile: {
+      host::ProcessState::of(vm).program = line.subject;
+      std::string text = TRY(require_text(vm, line.subject, host::read_source(line.subject.c_str())));
+      return loader.run_file(vm, line.subject, std::move(text), line.format);
+    }
+    case Action::RunStandardInput:
+      return loader.run_text(vm, "[stdin]", TRY(require_text(vm, "-", host::read_source(STDIN_FILENO, "[stdin]"))),
+                             line.format);
+    default:
+      return loader.run_text(vm, "[eval]", line.subject, line.format);
+  }
+}
+
+Result<void> run_program(Vm& vm, host::Loader& loader, const CommandLine& line) {
+  for (const char* path : line.includes) {
+    TRY(evaluate_script(vm, path, TRY(require_text(vm, path, host::read_source(path)))));
+  }
+  auto [value, module] = TRY(start_program(vm, loader, line));
+  // A module that failed at once is reported before any job runs, like a script.
+  if (module == nullptr || !module->is_rejected()) TRY(run_jobs(vm));
+  if (module != nullptr && module->is_rejected()) return vm.throw_value(module->result());
+  if (Promise* rejected = line.test262 ? nullptr : take_unhandled_rejection(vm)) {
+    return vm.throw_value(rejected->result());
+  }
+  if (module != nullptr && module->is_pending()) {
+    complain("a top-level await waits for a promise that nothing can settle");
+    return host::request_exit(vm, host::ProcessState::of(vm).exit_code.value_or(kUnsettledAwait));
+  }
+  if (line.action != Action::EvaluateAndPrint) return {};
+  return host::print(vm, STDOUT_FILENO, TRY(host::format_values(vm, {&value, 1})) + '\n');
+}
+
+// Gives the exit status.
+int report_failure(Vm& vm) {
+  switch (vm.interrupt.load()) {
+    case Interrupt::None:
+      host::write_all(STDERR_FILENO, report_uncaught(vm, vm.take_exception()));
+      return kFailure;
+    case Interrupt::Timeout:
+      host::write_all(STDERR_FILENO, kTimeoutMessage);
+      return kFailure;
+    case Interrupt::OutOfMemory:
+      complain(fmt::format("out of memory: the heap is limited to {}M (see --max-heap)", vm.options.heap_limit >> 20));
+      return kFailure;
+    case Interrupt::Exit:
+      return host::ProcessState::of(vm).exit_code.value_or(0);
+  }
+  UNREACHABLE();
+}
+
+// Scripts get at most half of the stack: the arguments and the environment may take a quarter, and the engine needs
+// some below the limit.
+size_t usable_stack_size(size_t wanted) {
+  rlimit limit{};
+  return getrlimit(RLIMIT_STACK, &limit) == 0 ? std::min<size_t>(wanted, limit.rlim_cur / 2) : wanted;
+}
+
+// Not inlined, so that all of its frame lies below `stack_base`. The heap is not torn down: the system is quicker.
+[[noreturn, gnu::noinline]] void run_and_exit(CommandLine& line, const void* stack_base) {
+  line.engine.stack_size = usable_stack_size(line.engine.stack_size);
+  Engine engine(line.engine, stack_base);
+  Vm& vm = engine.vm();
+  host::Loader loader(/*only_modules=*/line.test262);
+  host::ProcessState::of(vm).arguments = line.arguments;
+  host::define_host_globals(vm, loader);
+  if (line.test262) host::define_test262_globals(vm);
+  if (line.timeout_seconds > 0 && !start_timeout(vm, line.timeout_seconds)) {
+    complain(fmt::format("cannot set the --timeout: {}", std::strerror(errno)));
+    _exit(kFailure);
+  }
+
+  bool failed = run_program(vm, loader, line).threw();
+  int status = failed ? report_failure(vm) : host::ProcessState::of(vm).exit_code.value_or(0);
+  if (line.engine.stats) {
+    vm.stats.enter(Phase::Interpreting);  // Books the time of the current phase.
+    host::write_all(STDERR_FILENO, line.stats_as_json ? stats_as_json(vm.stats) : stats_as_text(vm.stats));
+  }
+  _exit(status);
+}
+
+}  // namespace
+
+}  // namespace retrace::cli
+
+int main(int argc, char** argv) {
+  using namespace retrace;
+  cli::CommandLine line = cli::parse_command_line(argc, argv);
+  switch (line.action) {
+    case cli::Action::Help:
+      return host::write_all(STDOUT_FILENO, cli::help_text()) ? 0 : cli::kFailure;
+    case cli::Action::Version:
+      return host::write_all(STDOUT_FILENO, "retrace " RETRACE_VERSION "\n") ? 0 : cli::kFailure;
+    case cli::Action::Refuse:
+      cli::complain(line.subject + "\nTry 'retrace --help'.");
+      return cli::kBadUsage;
+    default:
+      cli::run_and_exit(line, __builtin_frame_address(0));
+  }
+}
