@@ -17,6 +17,8 @@ add_link_options(-no-pie LINKER:--gc-sections)
 
 if(CMAKE_BUILD_TYPE STREQUAL "Release")
   add_compile_options(-fno-stack-protector -fcf-protection=none)
+  # At -O2, GCC otherwise vectorizes no loop of unknown length, such as a scan of a string.
+  add_compile_options($<$<COMPILE_LANG_AND_ID:CXX,GNU>:-fvect-cost-model=cheap>)
 endif()
 
 if(RETRACE_SANITIZE)
@@ -25,7 +27,8 @@ if(RETRACE_SANITIZE)
 endif()
 
 if(RETRACE_FAST_START)
-  add_link_options(-static-libstdc++ -static-libgcc LINKER:--as-needed LINKER:--hash-style=gnu)
+  # Loading libstdc++ would almost double the time of an empty program.
+  add_link_options(-static-libstdc++ -static-libgcc LINKER:--as-needed)
 else()
   find_program(MOLD mold)
   if(MOLD)

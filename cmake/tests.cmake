@@ -21,3 +21,8 @@ foreach(folder IN LISTS retrace_layers)
   add_test(NAME ${folder} COMMAND ${folder}_tests --gtest_brief=1)
   set_tests_properties(${folder} PROPERTIES ENVIRONMENT "RC_PARAMS=seed=1" TIMEOUT 300)
 endforeach()
+
+add_test(NAME js COMMAND ${PROJECT_SOURCE_DIR}/scripts/test-js --engine $<TARGET_FILE:retrace>
+                         $<$<NOT:$<BOOL:${RETRACE_JIT}>>:--no-counters> COMMAND_EXPAND_LISTS)
+add_test(NAME command COMMAND ${PROJECT_SOURCE_DIR}/tests/command/test_command.py)
+set_tests_properties(command PROPERTIES ENVIRONMENT RETRACE=$<TARGET_FILE:retrace>)

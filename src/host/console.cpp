@@ -6,10 +6,10 @@
 #include <chrono>
 #include <map>
 
+#include ""
 #include "builtins/spec.h"
 #include "host/inspect.h"
 #include "host/output.h"
-#include "runtime/errors.h"
 
 namespace retrace::host {
 
