@@ -75,9 +75,11 @@ Result<void> run_program(Vm& vm, host::Loader& loader, const CommandLine& line) 
 
 // Gives the exit status.
 int report_failure(Vm& vm) {
+  // Showing the value may run the program's code, and so be interrupted too.
+  std::string report = vm.is_terminating() ? "" : report_uncaught(vm, vm.take_exception());
   switch (vm.interrupt.load()) {
     case Interrupt::None:
-      host::write_all(STDERR_FILENO, report_uncaught(vm, vm.take_exception()));
+      host::write_all(STDERR_FILENO, report);
       return kFailure;
     case Interrupt::Timeout:
       host::write_all(STDERR_FILENO, kTimeoutMessage);

@@ -6,10 +6,10 @@
 #include <chrono>
 #include <map>
 
-#include ""
 #include "builtins/spec.h"
 #include "host/inspect.h"
 #include "host/output.h"
+#include "runtime/stack_trace.h"
 
 namespace retrace::host {
 
@@ -61,7 +61,7 @@ Result<Value> console_trace(Vm& vm, const Call& call) {
   Object* holder = Object::create(vm);
   holder->put_own(vm, Atom::name, vm.intern("Trace"));
   holder->put_own(vm, Atom::message, String::from_utf8(vm, TRY(format_values(vm, call.arguments()))));
-  TRY(capture_stack_trace(vm, holder, Value::undefined()));
+  attach_stack_trace(vm, holder, nullptr);
   Value stack = TRY(holder->get(vm, Atom::stack));
   return print_line(vm, STDERR_FILENO, TRY(format_values(vm, {&stack, 1})));
 }
