@@ -182,7 +182,7 @@ attempt:
         registers[pc->a] = position;
         break;
       case Op::UnsetOnFailure:
-        push(0, -1);
+        push(0, 0);
         break;
       case Op::ClearGroup:
         push(registers[2 * pc->a], registers[2 * pc->a + 1]);
@@ -235,6 +235,8 @@ fail:
         subject.read_backward(position, pc->has(kCodePoints));
         goto give_back;
       case Op::UnsetOnFailure:
+        registers[2 * pc->a + 1] = -1;
+        break;
       case Op::ClearGroup:
         registers[2 * pc->a] = entry.first;
         registers[2 * pc->a + 1] = entry.second;

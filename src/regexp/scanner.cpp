@@ -58,11 +58,11 @@ constexpr int32_t kBlock = 32;
 // A byte for each of 32 positions, nonzero where the probe rejects it.
 template <typename Char>
 [[gnu::target("avx2"), gnu::no_sanitize_address]] inline __m256i rejections(const Probe& probe, const Char* block) {
-  const auto* source = reinterpret_cast<const __m256i_u*>(block + probe.offset);
-  __m256i bytes = source[0];
+  const auto* source = reinterpret_cast<const __m256i*>(block + probe.offset);
+  __m256i bytes = _mm256_loadu_si256(source);
   if constexpr (sizeof(Char) == 2) {
     __m256i top = _mm256_set1_epi16(0xFF);
-    bytes = _mm256_packus_epi16(_mm256_min_epu16(bytes, top), _mm256_min_epu16(source[1], top));
+    bytes = _mm256_packus_epi16(_mm256_min_epu16(bytes, top), _mm256_min_epu16(_mm256_loadu_si256(source + 1), top));
     bytes = _mm256_permute4x64_epi64(bytes, 0b11'01'10'00);
   }
   __m256i table = _mm256_broadcastsi128_si256(_mm_loadu_si128(reinterpret_cast<const __m128i*>(probe.rejected.data())));
