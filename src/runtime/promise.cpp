@@ -69,7 +69,7 @@ Result<void> Promise::resolve(Vm& vm, Value resolution) {
     return {};
   }
   Result<Value> then = resolution == Value(this) ? vm.type_error("Chaining cycle detected for promise")
-                                                 : get_property(vm, resolution, Atom::then);
+                                                 : read_then(vm, resolution.as_object());
   if (then.threw()) return reject_with_exception(vm);
   if (!retrace::is_callable(then.value())) {
     fulfill(vm, resolution);

@@ -1,21 +1,30 @@
 #include "runtime/promise_resolution.h"
 
+#include <cstring>
+
+#include "runtime/cached_read.h"
 #include "runtime/operations.h"
-#include "runtime/property_access.h"
 #include "runtime/vm.h"
 
 namespace retrace {
 
 namespace {
 
-// What makes the promises of a realm plain. Null until they were found to be.
-struct PromiseAssumptions : Record {
-  bool hold() const { return species.get() != nullptr && species->holds() && constructor->holds() && then->holds(); }
+struct ResolvingFunction;
 
-  Field<Watchpoint*> then, constructor, species;
+struct PromiseState : Record {
+  bool is_plain() const {
+    return species.get() != nullptr && species->holds() && constructor->holds() && then->holds();
+  }
+
+  Field<Watchpoint*> then, constructor, species;  // Null until promises were found to be plain.
+  CachedRead then_of_resolution;
+  Field<ResolvingFunction*> model_function;
 };
 
-[[gnu::noinline]] bool renew(Vm& vm, PromiseAssumptions& assumptions) {
+PromiseState& promise_state(Vm& vm) { return vm.realm->state<PromiseState>(vm, Realm::State::Promise); }
+
+[[gnu::noinline]] bool renew(Vm& vm, PromiseState& state) {
   using Kind = PropertyAccess::Kind;
   Object* prototype = vm.intrinsic(Intrinsic::PromisePrototype);
   PropertyAccess then = analyze_inherited(vm, prototype, Atom::then);
@@ -31,9 +40,9 @@ struct PromiseAssumptions : Record {
   const auto* getter = species.kind == Kind::Accessor ? species.value.as_if<NativeFunction>() : nullptr;
   if (getter == nullptr || getter->id != NativeId::PromiseSpecies) return false;
 
-  assumptions.then.set(vm, &assumptions, then.watch);
-  assumptions.constructor.set(vm, &assumptions, constructor.watch);
-  assumptions.species.set(vm, &assumptions, species.watch);
+  state.then.set(vm, &state, then.watch);
+  state.constructor.set(vm, &state, constructor.watch);
+  state.species.set(vm, &state, species.watch);
   return true;
 }
 
@@ -59,6 +68,21 @@ Result<Value> resolve_function(Vm& vm, const Call& call) {
 Result<Value> reject_function(Vm& vm, const Call& call) {
   if (Promise* promise = ResolvingFunction::claim(call)) promise->reject(vm, call[0]);
   return Value::undefined();
+}
+
+// A copy of a model, which spares each `new Promise` the search for a shape.
+ResolvingFunction* make_resolving_function(Vm& vm, Entry entry, Promise* promise) {
+  PromiseState& state = promise_state(vm);
+  if (state.model_function.get() == nullptr) [[unlikely]]
+    state.model_function.set(vm, &state,
+                             NativeFunction::create<ResolvingFunction>(vm, entry, String::empty_string(), 1));
+  constexpr size_t kSize = sizeof(ResolvingFunction) + 2 * sizeof(Value);  // With `length` and `name`.
+  ASSERT(gc::Heap::usable_size(kSize) == state.model_function->shape(vm)->object_size());
+  auto* function = static_cast<ResolvingFunction*>(std::memcpy(vm.allocate(kSize), state.model_function, kSize));
+  function->gc_state = 0;
+  function->entry = entry;
+  function->promise.initialize(promise);
+  return function;
 }
 
 struct CapabilityExecutor : NativeFunction {
@@ -111,17 +135,20 @@ bool is_plain_promise(Vm& vm, Value value) {
   if (!value.is<Promise>()) return false;
   if (value.as_cell()->shape_id != vm.realm->shape_for(vm, kClassOf<Promise>, Intrinsic::PromisePrototype)->id())
     return false;
-  auto& assumptions = vm.realm->state<PromiseAssumptions>(vm, Realm::State::Promise);
-  return assumptions.hold() || renew(vm, assumptions);
+  PromiseState& state = promise_state(vm);
+  return state.is_plain() || renew(vm, state);
+}
+
+Result<Value> read_then(Vm& vm, Object* resolution) {
+  PromiseState& state = promise_state(vm);
+  return state.then_of_resolution.get(vm, &state, resolution, Atom::then);
 }
 
 ResolvingFunctions ResolvingFunctions::create(Vm& vm, Promise* promise) {
-  auto* resolve = NativeFunction::create<ResolvingFunction>(vm, resolve_function, String::empty_string(), 1);
-  auto* reject = NativeFunction::create<ResolvingFunction>(vm, reject_function, String::empty_string(), 1);
-  resolve->promise.set(vm, resolve, promise);
+  ResolvingFunction* resolve = make_resolving_function(vm, resolve_function, promise);
+  ResolvingFunction* reject = make_resolving_function(vm, reject_function, promise);
+  reject->twin.initialize(resolve);
   resolve->twin.set(vm, resolve, reject);
-  reject->promise.set(vm, reject, promise);
-  reject->twin.set(vm, reject, resolve);
   return {resolve, reject};
 }
 

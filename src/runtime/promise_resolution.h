@@ -10,6 +10,7 @@ namespace retrace {
 // Whether this is a promise of the current realm whose `then`, `constructor` and species are the built-in ones.
 bool is_plain_promise(Vm& vm, Value value);
 bool is_builtin_then(Vm& vm, Value function);
+Result<Value> read_then(Vm& vm, Object* resolution);
 
 struct ResolvingFunctions {
   static ResolvingFunctions create(Vm& vm, Promise* promise);  // Without a promise, they do nothing.
