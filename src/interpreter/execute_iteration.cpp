@@ -31,7 +31,8 @@ bool has_plain_keys(Vm& vm, const Object* object) {
 bool is_simply_enumerable(Vm& vm, Object* object) {
   if (!has_plain_keys(vm, object)) return false;
   while ((object = object->shape(vm)->prototype()) != nullptr) {
-    if (!has_plain_keys(vm, object) || object->dense_length() != 0 || enumerable_names(vm, object)->size != 0)
+    if (!has_plain_keys(vm, object) || object->dense_length() != 0 ||
+        object->shape(vm)->enumerable_names(vm)->size != 0)
       return false;
   }
   return true;
@@ -73,7 +74,7 @@ Result<Value> execute(Vm& vm, Code&, const op::ForInStart&, Value value) {
   if (value.is_nullish()) return make_cell<Enumerator>(vm);
   Object* object = value.is_object() ? value.as_object() : TRY(to_object(vm, value));
   bool is_simple = is_simply_enumerable(vm, object);
-  ValueArray* keys = is_simple ? enumerable_names(vm, object) : TRY(collect_keys(vm, object));
+  ValueArray* keys = is_simple ? object->shape(vm)->enumerable_names(vm) : TRY(collect_keys(vm, object));
   auto* enumerator = make_cell<Enumerator>(vm);
   enumerator->object = object;
   enumerator->keys = keys;

@@ -1,7 +1,9 @@
 // Constants, conversions, and the unary and binary operators.
 #include "interpreter/execute.h"
 #include "interpreter/fast_paths.h"
+#include "interpreter/property_cache.h"
 #include "runtime/bigint.h"
+#include "runtime/enumeration.h"
 #include "runtime/number.h"
 #include "runtime/operations.h"
 
@@ -133,6 +135,16 @@ Result<Value> execute(Vm& vm, Code& code, const op::ShiftRightUnsigned& op, Valu
 }
 
 Result<Value> execute(Vm& vm, Code&, const op::InstanceOf&, Value left, Value right) {
+  if (auto* function = right.as_if<Closure>()) {
+    Value method = peek_cached(vm, function, WellKnown::hasInstance);
+    if (!method.is_empty() && method.is<NativeFunction>() &&
+        method.as<NativeFunction>()->id == NativeId::FunctionHasInstance) {
+      if (!left.is_object()) return Value::boolean(false);
+      Value prototype = peek_cached(vm, function, Atom::prototype);
+      if (!prototype.is_empty() && prototype.is_object())
+        return Value::boolean(TRY(inherits_from(vm, left.as_object(), prototype.as_object())));
+    }
+  }
   return Value::boolean(TRY(instance_of(vm, left, right)));
 }
 

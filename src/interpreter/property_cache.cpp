@@ -11,7 +11,7 @@ namespace {
 
 using Kind = PropertyAccess::Kind;
 
-enum class Question : uint8_t { Get, Set, Define, Inherited, Names };
+enum class Question : uint8_t { Get, Set, Define, Inherited };
 
 class SharedCache : public Managed {
  public:
@@ -199,23 +199,10 @@ Result<void> define_cached(Vm& vm, Object* object, PropertyKey key, Value value,
   return object->create_data_property(vm, key, value);
 }
 
-ValueArray* enumerable_names(Vm& vm, Object* object) {
-  // A dictionary gains keys in place, so its slot count is part of the question.
-  Shape* shape = object->shape(vm);
-  PropertyKey version = PropertyKey::from_index(shape->slot_count());
-  SharedCache& shared = SharedCache::of(vm);
-  if (const PropertyAccess* known = shared.find(Question::Names, shape->id(), version))
-    return static_cast<ValueArray*>(known->value.as_cell());
-
-  RootedValues keys(vm);
-  object->ordinary_own_keys(vm, keys);
-  std::erase_if(keys, [&](Value word) {
-    return !word.is_string() || !object->ordinary_get_own(vm, PropertyKey::from_word(word)).is_enumerable();
-  });
-  ValueArray* names = ValueArray::create(vm, keys.size());
-  for (size_t index = 0; index < keys.size(); ++index) (*names)[index].initialize(keys[index]);
-  shared.add(vm, {shape->id(), Question::Names, version, {.value = names}});
-  return names;
+Value peek_cached(Vm& vm, Object* object, PropertyKey key) {
+  const PropertyAccess& access = resolve(vm, Question::Get, object, object->shape_id, key, {});
+  if (access.kind == Kind::OwnSlot) return object->slot(access.location);
+  return access.kind == Kind::Constant ? access.value : Value::empty();
 }
 
 }  // namespace retrace

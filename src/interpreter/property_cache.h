@@ -19,7 +19,7 @@ Result<void> set_cached(Vm& vm, Object* object, PropertyKey key, Value value, On
                         CacheSite site = {});
 Result<void> define_cached(Vm& vm, Object* object, PropertyKey key, Value value, CacheSite site = {});
 
-// The enumerable names in an object's shape, in order. The array is shared, and must not be written.
-ValueArray* enumerable_names(Vm& vm, Object* object);
+// What get_cached would give, if that can be told without running anything. Else Empty.
+Value peek_cached(Vm& vm, Object* object, PropertyKey key);
 
 }  // namespace retrace

@@ -10,6 +10,7 @@
 #include "bytecode/function.h"
 #include "runtime/function.h"
 #include "runtime/property_access.h"
+#include "syntax/source_location.h"
 
 namespace retrace {
 
@@ -18,12 +19,14 @@ class SuspensionTable;
 // One compiled source text.
 struct Source : Managed {
   void trace(gc::Marker& marker) const { marker.mark(module), marker.mark(parent); }
+  syntax::SourceLocation locate(uint32_t position);
 
   std::string name;  // A path, or something like "<eval>".
   std::string text;
   std::unique_ptr<bytecode::FunctionInfo> top_level;
-  Field<Cell*> module;    // Its module record, if it is a module.
-  Field<Source*> parent;  // For eval code, the source that called it.
+  Field<Cell*> module;                       // Its module record, if it is a module.
+  Field<Source*> parent;                     // For eval code, the source that called it.
+  std::unique_ptr<syntax::LineTable> lines;  // Made by the first `locate`.
 };
 
 // The last thing that an instruction saw. Ops that are not property accesses keep what they like in `access.value`.
@@ -62,8 +65,11 @@ class Code : public Managed {
   Result<void> prepare(Vm& vm);
   bool is_prepared() const { return body != nullptr; }
 
-  Code* inner_function(Vm& vm, uint32_t index);  // Made at first use.
-  Shape* closure_shape(Vm& vm);                  // What a new closure starts with.
+  Code* inner_function(Vm& vm, uint32_t index) {
+    return inner_functions_[index] != nullptr ? inner_functions_[index] : create_inner_function(vm, index);
+  }
+  // What a new closure starts with.
+  Shape* closure_shape(Vm& vm) { return closure_shape_ != nullptr ? closure_shape_ : create_closure_shape(vm); }
   uint16_t closure_flags() const { return Object::kCallable | (info->is_constructor() ? Object::kConstructor : 0); }
   PropertyKey key(bytecode::operand::Name name) const { return PropertyKey::from_word(strings[name]); }
   Feedback& feedback_at(const void* instruction) {
@@ -85,6 +91,9 @@ class Code : public Managed {
   std::shared_ptr<const SuspensionTable> suspensions;  // Of a coroutine, once it has run.
 
  private:
+  Code* create_inner_function(Vm& vm, uint32_t index);
+  Shape* create_closure_shape(Vm& vm);
+
   uintptr_t feedback_origin_ = 0;  // Where the feedback of an instruction at address zero would be.
   gc::Heap* heap_ = nullptr;       // For tracing, since caches name their shapes by id.
   Shape* closure_shape_ = nullptr;

@@ -1,0 +1,79 @@
+#include "runtime/code.h"
+
+#include <cstdio>
+
+#include "bytecode/compiler.h"
+#include "bytecode/printer.h"
+#include "runtime/errors.h"
+#include "runtime/vm.h"
+
+namespace retrace {
+
+syntax::SourceLocation Source::locate(uint32_t position) {
+  if (lines == nullptr) lines = std::make_unique<syntax::LineTable>(text);
+  return lines->locate(position);
+}
+
+Code* Code::create(Vm& vm, Realm* realm, Source* source, bytecode::FunctionInfo* info) {
+  auto* code = vm.make_managed<Code>();
+  code->entry = vm.hooks.interpret;
+  code->realm = realm;
+  code->source = source;
+  code->info = info;
+  code->heap_ = &vm;
+  return code;
+}
+
+Result<void> Code::prepare(Vm& vm) {
+  if (is_prepared()) return {};
+  PhaseScope phase(vm.stats, Phase::Parsing);
+  if (info->body == nullptr) {
+    if (auto error = bytecode::compile_body(*info, source->text, vm.stack_limit))
+      return throw_compile_error(vm, source, *error);
+  }
+  const bytecode::FunctionBody& compiled = *info->body;
+  if (vm.options.dump.bytecode) std::fputs(bytecode::print(*info).c_str(), stderr);
+
+  strings.reserve(compiled.strings.size());
+  for (auto [offset, length, wide] : compiled.strings) {
+    strings.push_back(vm.intern(StringView(compiled.string_bytes.data() + offset, length, wide)));
+    vm.write_barrier(this);
+  }
+  caches.resize(compiled.cache_count);
+  feedback.resize(compiled.code.size() / 2);
+  feedback_origin_ = reinterpret_cast<uintptr_t>(feedback.data()) - reinterpret_cast<uintptr_t>(compiled.at(0)) / 2;
+  loops.assign(compiled.loops.size(), {vm.hot_loop_threshold});
+  inner_functions_.resize(compiled.functions.size());
+  vm.note_external(compiled.code.size() * 2 + caches.size() * sizeof(InlineCache));
+  body = &compiled;
+  return {};
+}
+
+Code* Code::create_inner_function(Vm& vm, uint32_t index) {
+  inner_functions_[index] = create(vm, realm, source, body->functions[index].get());
+  vm.write_barrier(this);
+  return inner_functions_[index];
+}
+
+Shape* Code::create_closure_shape(Vm& vm) {
+  closure_shape_ = Closure::first_shape(vm, *this);
+  vm.write_barrier(this);
+  return closure_shape_;
+}
+
+void Code::trace(gc::Marker& marker) {
+  marker.mark(realm);
+  marker.mark(source);
+  marker.mark(closure_shape_);
+  for (const String* text : strings) marker.mark(text);
+  for (const Code* inner : inner_functions_) marker.mark(inner);
+  for (const InlineCache& cache : caches) {
+    if (cache.has_shape()) marker.mark(heap_->cell_with_id(cache.shape_id));
+    marker.mark_word(cache.access.value.bits());
+    marker.mark(cache.access.new_shape);
+    marker.mark(cache.access.watch);
+  }
+  if (compiler_data != nullptr) compiler_data->trace(marker);
+}
+
+}  // namespace retrace
