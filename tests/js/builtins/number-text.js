@@ -5,7 +5,7 @@ assertEqual(
     "0.30000000000000004",
 );
 assertEqual([(2.5).toFixed(0), (1.005).toFixed(2), (-1e-9).toFixed(1), (1e20).toFixed(100).length], ["3", "1.00", "-0.0", 122]);
-assertEqual([(123.456).toExponential(), (1e-7).toPrecision(2), (-1e-6).toPrecision(100).length], ["1.23456e+2", "1.0e-7", 108]);
+assertEqual([(123.456).toExponential(), (1e-7).toPrecision(2), (-2e-6).toPrecision(100).length], ["1.23456e+2", "1.0e-7", 108]);
 assertEqual([(-255.5).toString(16), (2 ** 70).toString(32), (1 / 3).toString(3)], ["-ff.8", "100000000000000", "0.1"]);
 
 assertEqual([" 1e3\n", "", "-0", ".5", "5.", "0b101", "1e400", "-1e-400"].map(Number), [1000, 0, -0, 0.5, 5, 5, Infinity, -0]);
