@@ -2,6 +2,7 @@
 #include "builtins/json.h"
 
 #include "builtins/spec.h"
+#include "runtime/code.h"
 #include "runtime/comparison.h"
 #include "runtime/number.h"
 
@@ -12,6 +13,7 @@ namespace {
 // https://tc39.es/ecma262/#sec-internalizejsonproperty
 class Reviver {
  public:
+  // Without a source, the function is given no context.
   Reviver(Vm& vm, String* source, Value function) : vm_(vm), source_(source), function_(function) {}
 
   // `record` may be null.
@@ -19,10 +21,10 @@ class Reviver {
     TRY(vm_.check_stack());
     Value value = TRY(holder->get(vm_, key));
     if (record != nullptr && !same_value(vm_, record->value, value)) record = nullptr;
+    if (value.is_object()) TRY(revive_members(value.as_object(), record != nullptr ? record->children : nullptr));
+    if (source_ == nullptr) return call_function(vm_, function_, holder, key.to_value(vm_), value);
     Object* context = Object::create(vm_);
-    if (value.is_object()) {
-      TRY(revive_members(value.as_object(), record != nullptr ? record->children : nullptr));
-    } else if (record != nullptr) {
+    if (record != nullptr && !value.is_object()) {
       context->put_own(vm_, Atom::source, String::substring(vm_, source_, record->start, record->length));
     }
     return call_function(vm_, function_, holder, key.to_value(vm_), value, context);
@@ -56,15 +58,24 @@ class Reviver {
   Value function_;
 };
 
+// Few revivers take the context, and recording the source for it costs more than parsing does.
+Result<bool> can_see_context(Vm& vm, Value reviver) {
+  const Closure* closure = reviver.as_if<Closure>();
+  if (closure == nullptr) return true;
+  if (!closure->code->is_prepared()) TRY(closure->code->prepare(vm));
+  return closure->code->body->parameter_count > 2 || closure->code->body->needs_frame;
+}
+
 // https://tc39.es/ecma262/#sec-json.parse
 Result<Value> json_parse(Vm& vm, const Call& call) {
   String* source = TRY(to_string(vm, call[0]));
   if (!is_callable(call[1])) return parse_json(vm, source);
-  JsonParseRecord* record = TRY(parse_json_with_records(vm, source));
+  JsonParseRecord* record = TRY(can_see_context(vm, call[1])) ? TRY(parse_json_with_records(vm, source)) : nullptr;
+  Value value = record != nullptr ? record->value : TRY(parse_json(vm, source));
   PropertyKey key = PropertyKey::from_word(String::empty_string());
   Object* holder = Object::create(vm);
-  holder->put_own(vm, key, record->value);
-  return Reviver(vm, source, call[1]).revive(holder, key, record);
+  holder->put_own(vm, key, value);
+  return Reviver(vm, record != nullptr ? source : nullptr, call[1]).revive(holder, key, record);
 }
 
 // https://tc39.es/ecma262/#sec-json.stringify

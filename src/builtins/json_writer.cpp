@@ -8,6 +8,7 @@
 #include "builtins/json.h"
 #include "builtins/json_text.h"
 #include "runtime/conversions.h"
+#include "runtime/enumeration.h"
 #include "runtime/number.h"
 #include "runtime/operations.h"
 #include "runtime/vm.h"
@@ -265,13 +266,11 @@ class JsonWriter {
   Result<void> write_members(Object* object) {
     if (has_key_list_) return write_listed_members(object, key_list_);
     const Shape* shape = object->shape(vm_);
-    if (object->kind != CellKind::Object || shape->is_dictionary() || shape->has_index_keys() ||
-        object->dense_length() > 0) {
+    if (!shape_lists_keys(object, *shape)) {
       RootedValues key_words(vm_);
       TRY(enumerable_own_keys(vm_, object, key_words));
       return write_listed_members(object, key_words);
     }
-    // A shared shape never changes, so it serves as the list of keys even if user code changes the object.
     size_t start = out_.length();
     for (uint32_t slot = 0; slot < shape->slot_count(); ++slot) {
       PropertyKey key = shape->key_at(slot);

@@ -49,4 +49,13 @@ JSON.parse('{"a":1.0,"b":["\\u0041", 2],"a":1e0}', function (key, value, context
   return value;
 });
 assertEqual(sources, ["1e0", '"\\u0041"', undefined, undefined, undefined]);
+for (const reviver of [
+  (...rest) => rest[2].source,
+  (key, value = 0, { source } = {}) => source,
+  function () { return arguments[2].source; },
+  function () { return eval("arguments[2].source"); },
+  ((bound, key, value, context) => context.source).bind(null, 0),
+]) {
+  assertEqual(JSON.parse("1.50", reviver), "1.50");
+}
 assertEqual(JSON.stringify([JSON.rawJSON("1e1000")]), "[1e1000]");
