@@ -168,8 +168,6 @@ Result<Value> global_unescape(Vm& vm, const Call& call) {
 }
 
 constexpr PropertySpec kFunctions[]{
-    intrinsic("parseFloat", Intrinsic::ParseFloat),
-    intrinsic("parseInt", Intrinsic::ParseInt),
     method("isFinite", global_is_finite, 1),
     method("isNaN", global_is_nan, 1),
     method("decodeURI", global_decode<kReserved>, 1),
