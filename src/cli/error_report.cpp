@@ -8,6 +8,7 @@
 #include "host/inspect.h"
 #include "runtime/code.h"
 #include "runtime/errors.h"
+#include "syntax/source_location.h"
 
 namespace retrace::cli {
 
@@ -26,12 +27,9 @@ std::string printable(std::string_view text) {
 
 std::string show_place(SourcePlace place) {
   std::string_view text = place.source->text;
-  size_t line_start = text.substr(0, place.position).rfind('\n') + 1;
-  size_t line_end = std::min(text.find('\n', line_start), text.size());
-  struct {
-    size_t line, column;
-  } location{static_cast<size_t>(std::ranges::count(text.substr(0, line_start), '\n')) + 1,
-             place.position - line_start + 1};
+  syntax::SourceLocation location = syntax::locate(text, place.position);
+  auto line_start = static_cast<size_t>(location.line_text.data() - text.data());
+  size_t line_end = line_start + location.line_text.size();
   size_t caret = std::clamp<size_t>(place.position, line_start, line_end);
   size_t start = std::max(line_start, caret - std::min(caret, kContext));
   size_t end = std::min(line_end, caret + kContext);
