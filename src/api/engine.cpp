@@ -2,16 +2,23 @@
 
 #include "builtins/spec.h"
 #include "interpreter/interpreter.h"
+#ifdef RETRACE_JIT
+#include "jit/x64/regexp_compiler.h"
+#endif
 
 namespace retrace {
 
 namespace {
 
-RuntimeHooks hooks_for(const Options&) {
-  return {.interpret = interpret,
-          .create_intrinsic = create_intrinsic,
-          .define_globals = define_globals,
-          .create_regexp = create_regexp_literal};
+RuntimeHooks hooks_for([[maybe_unused]] const Options& options) {
+  RuntimeHooks hooks{.interpret = interpret,
+                     .create_intrinsic = create_intrinsic,
+                     .define_globals = define_globals,
+                     .create_regexp = create_regexp_literal};
+#ifdef RETRACE_JIT
+  if (options.jit != JitMode::Off) hooks.compile_regexp = jit::x64::compile_regexp;
+#endif
+  return hooks;
 }
 
 }  // namespace
