@@ -19,6 +19,8 @@ if(CMAKE_BUILD_TYPE STREQUAL "Release")
   add_compile_options(-fno-stack-protector -fcf-protection=none)
   # At -O2, GCC otherwise vectorizes no loop of unknown length, such as a scan of a string.
   add_compile_options($<$<COMPILE_LANG_AND_ID:CXX,GNU>:-fvect-cost-model=cheap>)
+  # GCC 12 sees an overlap that is not there when it inlines std::string::assign (GCC bug 105329).
+  add_compile_options($<$<COMPILE_LANG_AND_ID:CXX,GNU>:-Wno-restrict>)
 endif()
 
 if(RETRACE_SANITIZE)
