@@ -19,6 +19,11 @@ if(CMAKE_BUILD_TYPE STREQUAL "Release")
   add_compile_options(-fno-stack-protector -fcf-protection=none)
   # At -O2, GCC otherwise vectorizes no loop of unknown length, such as a scan of a string.
   add_compile_options($<$<COMPILE_LANG_AND_ID:CXX,GNU>:-fvect-cost-model=cheap>)
+  # Pairing up scalars loads two fresh stores as one vector, which stalls; and `rep stos` is slow to start.
+  add_compile_options($<$<COMPILE_LANG_AND_ID:CXX,GNU>:-fno-tree-slp-vectorize>)
+  if(has_back_end)
+    add_compile_options($<$<COMPILE_LANG_AND_ID:CXX,GNU>:-mstringop-strategy=libcall>)
+  endif()
   # GCC 12 sees an overlap that is not there when it inlines std::string::assign (GCC bug 105329).
   add_compile_options($<$<COMPILE_LANG_AND_ID:CXX,GNU>:-Wno-restrict>)
 endif()
