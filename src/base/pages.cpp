@@ -17,6 +17,4 @@ void discard_pages(void* start, size_t size) { CHECK(madvise(start, size, MADV_D
 
 void prefer_huge_pages(void* start, size_t size) { madvise(start, size, MADV_HUGEPAGE); }
 
-void populate_pages(void* start, size_t size) { madvise(start, size, MADV_POPULATE_WRITE); }
-
 }  // namespace retrace

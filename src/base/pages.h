@@ -8,6 +8,8 @@ namespace retrace {
 
 inline constexpr size_t kPageSize = 4096;
 inline constexpr size_t kHugePageSize = size_t{2} << 20;
+// How much of a growing range to touch in small pages. Faulting that in takes a few times as long as one huge page.
+inline constexpr size_t kSmallPageBudget = size_t{256} << 10;
 
 constexpr size_t round_up(size_t size, size_t alignment) { return (size + alignment - 1) & ~(alignment - 1); }
 
@@ -18,8 +20,7 @@ void release_pages(void* start, size_t size);
 // Gives the memory back but keeps the addresses, which read as zero afterwards.
 void discard_pages(void* start, size_t size);
 
-// Hints: back the range by huge pages; fault it in with one call rather than page by page.
+// A hint: back the range by huge pages.
 void prefer_huge_pages(void* start, size_t size);
-void populate_pages(void* start, size_t size);
 
 }  // namespace retrace

@@ -10,6 +10,7 @@
 #include <cstring>
 
 #include "api/engine.h"
+#include "cli/allocator.h"
 #include "cli/command_line.h"
 #include "cli/error_report.h"
 #include "cli/stats_report.h"
@@ -129,6 +130,7 @@ size_t usable_stack_size(size_t wanted) {
 
 int main(int argc, char** argv) {
   using namespace retrace;
+  cli::tune_allocator();
   cli::CommandLine line = cli::parse_command_line(argc, argv);
   switch (line.action) {
     case cli::Action::Help:

@@ -34,8 +34,7 @@ bool Heap::take_next_run(size_t size_class) {
   size_t end = options_.stress ? begin + cell_size : next_marked(block, begin, limit);
   uint8_t* start = space_.start_of(index);
   block.allocated_end = static_cast<uint16_t>(end);
-  // A run in clean memory is not counted in full, or a short program would collect for blocks it has barely touched.
-  allocated_ += block.is_dirty || collection_count_ > 0 ? end - begin : (end - begin) / 2;
+  allocated_ += end - begin;
   if (block.is_dirty) std::memset(start + begin, 0, end - begin);
   runs_[size_class] = {start + begin, start + end};
   return true;

@@ -11,15 +11,13 @@ namespace retrace::gc {
 namespace {
 
 constexpr size_t kSmallestCapacity = size_t{16} << 20;
-// The first blocks belong to different size classes and stay mostly empty, so they are faulted in page by page.
-constexpr size_t kSparseStart = size_t{384} << 10;
-constexpr size_t kPopulateStep = size_t{128} << 10;
-// Past this much, the heap grows by huge pages.
-constexpr size_t kSmallPagePrefix = size_t{1} << 20;
+// Past this much, the heap grows by huge pages. The first blocks belong to different size classes and stay mostly
+// untouched.
+constexpr size_t kSmallPagePrefix = 2 * kSmallPageBudget;
 
 }  // namespace
 
-BlockSpace::BlockSpace(size_t capacity) : populated_(kSparseStart) {
+BlockSpace::BlockSpace(size_t capacity) {
   // Under a cap on address space, a smaller heap is better than none.
   size_t table_size = 0;
   for (; mapping_ == nullptr; capacity /= 2) {
@@ -67,16 +65,8 @@ std::optional<uint32_t> BlockSpace::grow(size_t count) {
   high_water_ += static_cast<uint32_t>(count);
   used_bytes_ = high_water_ * kBlockSize;
   free_.resize((high_water_ + 63) / 64);
-
-  if (used_bytes_ > populated_ && populated_ <= kSmallPagePrefix) {
-    size_t end = std::min(round_up(used_bytes_, kPopulateStep), kSmallPagePrefix);
-    if (end > populated_) populate_pages(base_ + populated_, end - populated_);
-    populated_ = end;
-    if (used_bytes_ > kSmallPagePrefix) {
-      populated_ = capacity_ * kBlockSize;
-      prefer_huge_pages(base_ + kSmallPagePrefix, populated_ - kSmallPagePrefix);
-    }
-  }
+  if (first * kBlockSize <= kSmallPagePrefix && used_bytes_ > kSmallPagePrefix)
+    prefer_huge_pages(base_ + kSmallPagePrefix, capacity_ * kBlockSize - kSmallPagePrefix);
   return first;
 }
 

@@ -1,6 +1,5 @@
 // Hands out runs of blocks from the heap's range, lowest address first, so that a short program keeps reusing the few
-// pages it has already paid for. Page faults dominate short runs, so fresh memory is faulted in ahead, in growing
-// steps.
+// pages it has already paid for. Page faults dominate short runs, so all but the start is in huge pages.
 #pragma once
 
 #include <cstddef>
@@ -45,7 +44,6 @@ class BlockSpace {
   size_t mapping_size_ = 0;
   size_t capacity_ = 0;  // In blocks.
   uint32_t high_water_ = 0;
-  size_t populated_ = 0;
   std::vector<uint64_t> free_;
   size_t first_free_word_ = 0;
 };
