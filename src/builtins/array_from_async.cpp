@@ -117,6 +117,6 @@ class FromAsync : public Job {
 
 }  // namespace
 
-const PropertySpec kArrayFromAsyncProperties[1]{method("fromAsync", FromAsync::start, 1)};
+constinit const PropertySpec kArrayFromAsyncProperties[1]{method("fromAsync", FromAsync::start, 1)};
 
 }  // namespace retrace

@@ -196,13 +196,17 @@ Result<Value> insert_arguments(Vm& vm, const Call& call, Sequence array, uint64_
 }
 
 // https://tc39.es/ecma262/#sec-array.prototype.push
-Result<Value> array_push(Vm& vm, const Call& call, Sequence array) {
+[[gnu::always_inline]] inline Result<Value> array_push(Vm& vm, const Call& call, Sequence array) {
+  constexpr uint32_t kSmallLength = 1024;  // Growing such an array needs no look at the limits.
   ElementsHeader& header = array.object->elements_header();
-  if (call.count != 1 || header.length == header.capacity || !is_plain_array(vm, array.object)) {
-    return insert_arguments(vm, call, array, array.length);
+  if (call.count != 1 || !is_plain_array(vm, array.object)) return insert_arguments(vm, call, array, array.length);
+  if (header.length == header.capacity) [[unlikely]] {
+    if (header.length >= kSmallLength) return insert_arguments(vm, call, array, array.length);
+    static_cast<Array*>(array.object)->push(vm, call[0]);
+  } else {
+    array.object->set_dense_element(vm, header.length++, call[0]);
   }
-  array.object->set_dense_element(vm, header.length++, call[0]);
-  return Value::int32(static_cast<int32_t>(header.length));
+  return Value::int32(static_cast<int32_t>(array.length + 1));
 }
 
 // https://tc39.es/ecma262/#sec-array.prototype.unshift

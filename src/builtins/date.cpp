@@ -86,14 +86,18 @@ Result<Value> get_time(Vm& vm, const Call& call) { return Value::number(TRY(rece
 template <DateField Field, Zone InZone, int32_t Origin = 0>
 Result<Value> get_field(Vm& vm, const Call& call) {
   double time = TRY(receiver_as<Date>(vm, call))->time;
-  return std::isnan(time) ? Value::number(NAN) : Value::int32(split_time(in_zone(vm, InZone, time))[Field] - Origin);
+  if (std::isnan(time)) return Value::number(NAN);
+  if (InZone == Zone::Local) return Value::int32(TimeZone::of(vm).split(time).fields[Field] - Origin);
+  return Value::int32(split_time(static_cast<int64_t>(time))[Field] - Origin);
 }
 
 // https://tc39.es/ecma262/#sec-date.prototype.getday
 template <Zone InZone>
 Result<Value> get_week_day(Vm& vm, const Call& call) {
   double time = TRY(receiver_as<Date>(vm, call))->time;
-  return std::isnan(time) ? Value::number(NAN) : Value::int32(week_day(in_zone(vm, InZone, time)));
+  if (std::isnan(time)) return Value::number(NAN);
+  return Value::int32(InZone == Zone::Local ? TimeZone::of(vm).split(time).week_day
+                                            : week_day(static_cast<int64_t>(time)));
 }
 
 // https://tc39.es/ecma262/#sec-date.prototype.gettimezoneoffset

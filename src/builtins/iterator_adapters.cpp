@@ -169,7 +169,7 @@ Result<Value> iterator_windows(Vm& vm, const Call& call) {
 
 }  // namespace
 
-const PropertySpec kIteratorAdapters[7]{
+constinit const PropertySpec kIteratorAdapters[7]{
     method("map", adapt_with_callback<Mapping>, 1),
     method("filter", adapt_with_callback<Filtering>, 1),
     method("flatMap", adapt_with_callback<Flattening>, 1),

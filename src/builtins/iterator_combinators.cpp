@@ -197,7 +197,7 @@ Result<Value> iterator_zip(Vm& vm, const Call& call) {
 
 }  // namespace
 
-const PropertySpec kIteratorCombinators[3]{
+constinit const PropertySpec kIteratorCombinators[3]{
     method("concat", iterator_concat, 0),
     method("zip", iterator_zip<false>, 1),
     method("zipKeyed", iterator_zip<true>, 1),

@@ -19,9 +19,15 @@ Result<Value> math_unary(Vm& vm, const Call& call) {
   return Value::number(kFunction(TRY(to_number(vm, call[0]))));
 }
 
-template <double (*kFunction)(double)>
+template <double (*kFunction)(double), bool kRoundsPositiveDown = false>
 Result<Value> math_rounding(Vm& vm, const Call& call) {
-  return call[0].is_int32() ? call[0] : math_unary<kFunction>(vm, call);
+  Value argument = call[0];
+  if (argument.is_int32()) return argument;
+  if constexpr (kRoundsPositiveDown) {
+    if (argument.is_number() && argument.as_double() > 0 && argument.as_double() < 0x1p31)
+      return Value::int32(static_cast<int32_t>(argument.as_double()));
+  }
+  return math_unary<kFunction>(vm, call);
 }
 
 template <double (*kFunction)(double, double)>
@@ -131,7 +137,7 @@ constexpr PropertySpec kProperties[]{
     method("ceil", math_rounding<::ceil>, 1, NativeId::MathCeil),
     method("clz32", math_clz32, 1, NativeId::MathClz32),
     method("f16round", math_unary<round_to_float16>, 1),
-    method("floor", math_rounding<::floor>, 1, NativeId::MathFloor),
+    method("floor", math_rounding<::floor, true>, 1, NativeId::MathFloor),
     method("fround", math_unary<round_to_float32>, 1, NativeId::MathFround),
     method("hypot", math_hypot, 2),
     method("imul", math_imul, 2, NativeId::MathImul),
@@ -143,7 +149,7 @@ constexpr PropertySpec kProperties[]{
     method("sign", math_unary<sign_of>, 1),
     method("sqrt", math_unary<::sqrt>, 1, NativeId::MathSqrt),
     method("sumPrecise", math_sum_precise, 1),
-    method("trunc", math_rounding<::trunc>, 1, NativeId::MathTrunc),
+    method("trunc", math_rounding<::trunc, true>, 1, NativeId::MathTrunc),
     constant("E", std::numbers::e),
     constant("LN10", std::numbers::ln10),
     constant("LN2", std::numbers::ln2),

@@ -19,7 +19,7 @@ Result<void> replace_untouched(Vm& vm, RegExpObject* regexp, String* subject, Re
   std::vector<int32_t> bounds;
   TRY(visit_matches([&](Captures match) -> Result<void> {
     if (bounds.empty()) bounds.reserve(64);
-    bounds.insert(bounds.end(), match.bounds, match.bounds + 2 * pattern->program->group_count);
+    for (int32_t index = 0; index < 2 * pattern->program->group_count; ++index) bounds.push_back(match.bounds[index]);
     return {};
   }));
   for (size_t i = 0; i < bounds.size(); i += 2 * pattern->program->group_count) {

@@ -147,7 +147,7 @@ Result<Value> set_is_disjoint_from(Vm& vm, const Call& call) {
 
 }  // namespace
 
-const PropertySpec kSetOperations[7]{
+constinit const PropertySpec kSetOperations[7]{
     method("union", set_union, 1),
     method("intersection", set_intersection, 1),
     method("difference", set_difference, 1),

@@ -2,8 +2,6 @@
 
 #include <ctime>
 
-#include "builtins/calendar.h"
-
 namespace retrace {
 
 namespace {
@@ -37,6 +35,12 @@ int32_t TimeZone::offset_at(int64_t time) {
   Span& span = spans_[static_cast<uint32_t>(number) % spans_.size()];
   if (span.number != number) span = look_up(number);
   return span.offsets[floor_modulo(seconds, kSecondsPerSpan) >= span.change ? 1 : 0];
+}
+
+void TimeZone::remember(double time) {
+  int64_t local = to_local(static_cast<int64_t>(time));
+  last_time_ = time;
+  last_split_ = {split_time(local), week_day(local)};
 }
 
 double TimeZone::to_utc(double local_time) {

@@ -8,6 +8,7 @@
 #include <cstdint>
 #include <string>
 
+#include "builtins/calendar.h"
 #include "runtime/vm.h"
 
 namespace retrace {
@@ -21,6 +22,16 @@ class TimeZone : public Managed {
   double to_utc(double local_time);  // https://tc39.es/ecma262/#sec-utc-t
   static std::string name_at(int64_t time);
 
+  struct LocalTime {
+    std::array<int32_t, kDateFieldCount> fields;
+    int32_t week_day;
+  };
+  // A program that wants one field of a date tends to want the others next.
+  const LocalTime& split(double time) {
+    if (time != last_time_) remember(time);
+    return last_split_;
+  }
+
  private:
   struct Span {
     int32_t number = INT32_MIN;
@@ -29,8 +40,11 @@ class TimeZone : public Managed {
   };
 
   static Span look_up(int32_t number);
+  void remember(double time);
 
-  std::array<Span, 250> spans_;
+  double last_time_ = NAN;
+  LocalTime last_split_{};
+  std::array<Span, 248> spans_;
 };
 
 }  // namespace retrace

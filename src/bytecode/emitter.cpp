@@ -80,7 +80,9 @@ uint32_t Emitter::string(std::string_view text) {
 uint32_t Emitter::add_string(std::string_view text) {
   std::vector<uint8_t>& bytes = body_->string_bytes;
   StringConstant constant{static_cast<uint32_t>(bytes.size()), static_cast<uint32_t>(text.size()), false};
-  if (std::all_of(text.begin(), text.end(), syntax::is_ascii)) {
+  char all_bits = 0;
+  for (char byte : text) all_bits |= byte;
+  if (syntax::is_ascii(all_bits)) {
     const auto* first = reinterpret_cast<const uint8_t*>(text.data());
     bytes.insert(bytes.end(), first, first + text.size());
   } else {

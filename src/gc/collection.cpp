@@ -13,9 +13,11 @@ namespace retrace::gc {
 
 namespace {
 
-constexpr size_t kFirstNurserySize = size_t{512} << 10;
+constexpr size_t kFirstNurserySize = size_t{1} << 20;
+constexpr size_t kCachedNurserySize = size_t{4} << 20;  // It grows past this only with the heap.
 constexpr size_t kMaxNurserySize = size_t{32} << 20;
-constexpr size_t kFirstFullThreshold = size_t{24} << 20;
+constexpr size_t kFirstFullThreshold = size_t{4} << 20;
+constexpr size_t kQuickGrowthLimit = size_t{64} << 20;
 constexpr size_t kMaxReservation = size_t{63} << 30;  // What 32-bit ids can span.
 constexpr size_t kStressNurserySize = 2048;
 constexpr size_t kStressFullInterval = 16;
@@ -25,6 +27,13 @@ size_t reservation_for(size_t limit) {
   return std::min(round_up(3 * std::min(limit, kMaxReservation), kHugePageSize) + (size_t{4} << 30), kMaxReservation);
 }
 
+// Scaled by 2^32 and rounded up, which divides any offset in a block exactly.
+constexpr auto kCellSizeReciprocals = [] {
+  std::array<uint32_t, kCellSizes.size()> reciprocals{};
+  for (size_t index = 0; index < kCellSizes.size(); ++index) reciprocals[index] = UINT32_MAX / kCellSizes[index] + 1;
+  return reciprocals;
+}();
+
 // The start of the cell around an address in a block that is in use.
 uint8_t* cell_start(const BlockSpace& space, const void* address) {
   uint32_t index = space.index_of(address);
@@ -33,7 +42,7 @@ uint8_t* cell_start(const BlockSpace& space, const void* address) {
     return space.start_of(block.use == Block::Use::SpanTail ? index - block.span : index);
   uint8_t* start = space.start_of(index);
   auto offset = static_cast<uint32_t>(static_cast<const uint8_t*>(address) - start);
-  return start + offset - offset % kCellSizes[block.size_class];
+  return start + ((uint64_t{offset} * kCellSizeReciprocals[block.size_class]) >> 32) * kCellSizes[block.size_class];
 }
 
 }  // namespace
@@ -92,6 +101,7 @@ void Heap::collect(Collection collection) {
   // What is allocated is told by the old marks, so the ambiguous roots are found before those are cleared.
   roots_.clear();
   gather_stack_roots(roots_);
+  if (side_stack_ != nullptr) gather_words(side_stack_->base(), side_stack_->top, roots_);
   gather_cards(collection, roots_);
   if (collection == Collection::Full) clear_marks();
   size_t old_bytes = marker_.marked_bytes_;
@@ -229,14 +239,19 @@ void Heap::resize(Collection collection, size_t survived) {
   if (options_.stress) {
     // Each collection checks the whole heap, so they are spaced by its size.
     nursery_size_ = std::max(kStressNurserySize, live / 8);
-  } else if (collection == Collection::Young) {
-    // A small nursery stays in the cache, but gives objects little time to die. Scanning the roots is a cost too.
-    size_t work = survived + roots_.size() * 4 * kGranule;
-    if (work > nursery_size_ / 16) nursery_size_ = std::min({nursery_size_ * 2, kMaxNurserySize, options_.limit / 4});
+  } else if (collection == Collection::Young && collection_count_ > 1) {
+    // A small nursery stays in the cache, but gives objects little time to die. Scanning the roots is a cost too. What
+    // survives the first collection is the program's set-up, which says nothing about the rest.
+    size_t scanned = roots_.size() * 4 * kGranule;
+    size_t largest = std::clamp(std::max(live / 8, scanned * 8), kCachedNurserySize, kMaxNurserySize);
+    if (survived + scanned > nursery_size_ / 8)
+      nursery_size_ = std::min({nursery_size_ * 2, largest, options_.limit / 4});
   }
   if (collection == Collection::Young) return;
   external_ = 0;
-  full_threshold_ = std::min(std::max(kFirstFullThreshold, live * 2), std::max(options_.limit, live + live / 16));
+  // A small heap may grow fourfold before it is marked again, and a large one twofold.
+  size_t growth = std::max({kFirstFullThreshold, std::min(live * 3, kQuickGrowthLimit), live});
+  full_threshold_ = std::min(live + growth, std::max(options_.limit, live + live / 16));
   space_.trim(full_threshold_ - live + kMaxNurserySize);
   if (live > options_.limit) client_.limit_exceeded();
 }

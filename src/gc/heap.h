@@ -11,6 +11,7 @@
 #include <cstdint>
 #include <vector>
 
+#include "base/side_stack.h"
 #include "gc/block.h"
 #include "gc/block_space.h"
 #include "gc/cell.h"
@@ -124,6 +125,7 @@ class Heap {
 
   void collect(Collection collection);
   void set_stack_base(const void* base) { stack_base_ = base; }
+  void set_side_stack(const SideStack* stack) { side_stack_ = stack; }  // Scanned like the native one.
 
   // A cell's position in the heap, in 32 bits. Never zero.
   uint32_t id_of(const Cell* cell) const {
@@ -165,6 +167,7 @@ class Heap {
   HeapOptions options_;
   Marker marker_{space_};
   const void* stack_base_ = nullptr;
+  const SideStack* side_stack_ = nullptr;
   std::array<SizeClass, kCellSizes.size()> classes_;
   std::vector<uint32_t> young_blocks_;  // Allocated into since the last collection.
   std::vector<uint32_t> carded_blocks_;

@@ -6,6 +6,7 @@
 
 #include "interpreter/execute.h"
 #include "interpreter/fast_paths.h"
+#include "runtime/elements.h"
 
 namespace retrace {
 
@@ -120,9 +121,9 @@ T* create_arguments(Vm& vm, Field<Shape*>& shape, const Call& call, Value callee
   object->slot(shape->location_of(1)).initialize(callee);
   object->slot(shape->location_of(2)).initialize(values);
   if (first < call.count) {
-    object->set_dense_length(vm, call.count);
-    std::ranges::copy(call.arguments(first), object->elements_ + first);
-    vm.write_barrier(object);
+    allocate_elements(vm, object, call.count);
+    object->elements_header().length = call.count;
+    for (uint32_t index = first; index < call.count; ++index) object->elements_[index] = call[index];
   }
   return object;
 }

@@ -3,7 +3,6 @@
 
 #include "interpreter/execute.h"
 #include "interpreter/fast_paths.h"
-#include "interpreter/property_cache.h"
 #include "interpreter/subject.h"
 #include "runtime/iteration.h"
 #include "runtime/number.h"

@@ -1,7 +1,6 @@
 // What expressions make: objects, arrays, templates, functions and classes.
 #include "interpreter/execute.h"
 #include "interpreter/fast_paths.h"
-#include "interpreter/property_cache.h"
 #include "runtime/operations.h"
 
 namespace retrace {
@@ -10,12 +9,15 @@ namespace {
 
 using bytecode::LiteralNode;
 
+// Room for what an empty literal is usually given later.
+constexpr uint32_t kEmptyLiteralCapacity = 3;
+
 // Builds the constant data that starts at one node.
 class LiteralBuilder {
  public:
   LiteralBuilder(Vm& vm, Code& code, uint32_t first) : vm_(vm), code_(code), next_(&code.body->literals[first]) {}
 
-  Result<Value> build() {
+  [[gnu::always_inline]] Result<Value> build() {
     auto [kind, payload] = *next_++;
     switch (kind) {
       case LiteralNode::Kind::Undefined:
@@ -43,15 +45,15 @@ class LiteralBuilder {
   }
 
  private:
-  Result<Value> build_array(uint32_t length) {
+  [[gnu::noinline]] Result<Value> build_array(uint32_t length) {
     TRY(vm_.check_stack());
-    Array* array = Array::create(vm_, length);
+    Array* array = Array::create(vm_, length > 0 ? length : kEmptyLiteralCapacity);
     if (length > 0) array->elements_header().length = length;
     for (uint32_t index = 0; index < length; ++index) array->set_dense_element(vm_, index, TRY(build()));
     return array;
   }
 
-  Result<Value> build_object(uint32_t entry_count) {
+  [[gnu::noinline]] Result<Value> build_object(uint32_t entry_count) {
     TRY(vm_.check_stack());
     Object* object = Object::create(vm_, vm_.intrinsic(Intrinsic::ObjectPrototype), entry_count);
     for (uint32_t entry = 0; entry < entry_count; ++entry) {
@@ -65,9 +67,6 @@ class LiteralBuilder {
   Code& code_;
   const LiteralNode* next_;
 };
-
-// Room for what an empty literal is usually given later.
-constexpr uint32_t kEmptyLiteralCapacity = 3;
 
 }  // namespace
 
@@ -113,6 +112,7 @@ Result<void> execute(Vm& vm, Code&, const op::CopyProperties& op, Value target, 
 }
 
 Result<Value> execute(Vm& vm, Code&, const op::NewArray& op, Value* elements) {
+  if (op.elements.count == 0) return Array::create(vm, kEmptyLiteralCapacity);
   return Array::create(vm, std::span<const Value>(elements, op.elements.count));
 }
 

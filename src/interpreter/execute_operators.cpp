@@ -1,7 +1,6 @@
 // Constants, conversions, and the unary and binary operators.
 #include "interpreter/execute.h"
 #include "interpreter/fast_paths.h"
-#include "interpreter/property_cache.h"
 #include "runtime/bigint.h"
 #include "runtime/enumeration.h"
 #include "runtime/number.h"
@@ -67,6 +66,10 @@ Result<Value> apply_unary(Vm& vm, Code& code, const Op& op, Value value) {
 template <typename Op>
 Result<Value> apply_comparison(Vm& vm, Code& code, const Op& op, Value left, Value right) {
   if (bool holds; FastPaths{vm, code}.test(op, holds, left, right)) return Value::boolean(holds);
+  if (left.is_string() && right.is_string()) {
+    if (Equality<Op>) return Value::boolean(String::equals(vm, left.as_string(), right.as_string()));
+    return Value::boolean(relation_holds<Op>(left.as_string()->view(vm).compare(right.as_string()->view(vm)), 0));
+  }
   if constexpr (StrictEquality<Op>) {
     return Value::boolean(strictly_equal(vm, left, right));
   } else if constexpr (Equality<Op>) {
@@ -136,13 +139,18 @@ Result<Value> execute(Vm& vm, Code& code, const op::ShiftRightUnsigned& op, Valu
 
 Result<Value> execute(Vm& vm, Code&, const op::InstanceOf&, Value left, Value right) {
   if (auto* function = right.as_if<Closure>()) {
-    Value method = peek_cached(vm, function, WellKnown::hasInstance);
+    const PropertyAccess* known =
+        SharedPropertyCache::find(vm, PropertyQuestion::Get, function->shape_id, WellKnown::hasInstance);
+    Value method = known != nullptr && known->kind == PropertyAccess::Kind::Constant
+                       ? known->value
+                       : peek_cached(vm, function, WellKnown::hasInstance);
     if (!method.is_empty() && method.is<NativeFunction>() &&
         method.as<NativeFunction>()->id == NativeId::FunctionHasInstance) {
       if (!left.is_object()) return Value::boolean(false);
-      Value prototype = peek_cached(vm, function, Atom::prototype);
-      if (!prototype.is_empty() && prototype.is_object())
-        return Value::boolean(TRY(inherits_from(vm, left.as_object(), prototype.as_object())));
+      if (Object* prototype = function->usual_prototype(vm)) {
+        if (left.as_object()->shape(vm)->prototype() == prototype) return Value::boolean(true);
+        return Value::boolean(TRY(inherits_from(vm, left.as_object(), prototype)));
+      }
     }
   }
   return Value::boolean(TRY(instance_of(vm, left, right)));

@@ -1,7 +1,6 @@
 // Reading, writing and deleting properties: named, computed, through `super`, and private.
 #include "interpreter/execute.h"
 #include "interpreter/fast_paths.h"
-#include "interpreter/property_cache.h"
 #include "interpreter/subject.h"
 #include "runtime/operations.h"
 
@@ -53,6 +52,8 @@ Result<Value> execute(Vm& vm, Code& code, const op::GetNamed& op, Value object) 
 Result<Value> execute(Vm& vm, Code& code, const op::GetLength& op, Value object) {
   TRY_FAST(object);
   if (object.is_nullish()) return cannot_read(vm, object, atom(Atom::length));
+  if (object.is_kind(CellKind::StringObject))
+    return Value::integer(object.as<PrimitiveObject>()->primitive.as_string()->length());
   return get_cached(vm, object, Atom::length, {&code, &code.caches[op.cache]});
 }
 

@@ -10,6 +10,7 @@
 
 #include "runtime/code.h"
 #include "runtime/conversions.h"
+#include "runtime/property_cache.h"
 #include "runtime/typed_array.h"
 #include "runtime/vm.h"
 
@@ -59,8 +60,6 @@ constexpr bool relation_holds(T left, T right) {
 inline OnFailure on_failure_in(const Code& code) {
   return code.info->is_strict ? OnFailure::Throw : OnFailure::ReturnFalse;
 }
-
-inline bool watch_holds(const PropertyAccess& access) { return access.watch == nullptr || access.watch->holds(); }
 
 #define FAST __attribute__((always_inline))
 
@@ -312,40 +311,58 @@ struct FastPaths {
     field.initialize(value);
     if (is_cell(value) && !value.is_empty()) vm.write_barrier(owner, &field, value.as_cell());
   }
-  FAST bool load_cached(bytecode::operand::Cache index, Value& result, Value base) const {
+  // For an answer that holds.
+  FAST bool load(const PropertyAccess* access, Value& result, Value base) const {
+    if (access == nullptr) return false;
+    if (access->kind == PropertyAccess::Kind::OwnSlot) return give(result, base.as_object()->slot(access->location));
+    return access->kind == PropertyAccess::Kind::Constant && give(result, access->value);
+  }
+  FAST bool load_cached(bytecode::operand::Cache index, auto key, Value& result, Value base) const {
     if (!is_cell(base)) [[unlikely]]
       return false;
-    const InlineCache& cache = code.caches[index];
+    InlineCache& cache = code.caches[index];
     const PropertyAccess& access = cache.access;
     if (base.as_cell()->shape_id != cache.shape_id) [[unlikely]] {
-      if (cache.shape_id != InlineCache::kStringId || base.as_cell()->kind != CellKind::String) return false;
+      if (cache.shape_id != InlineCache::kStringId || base.as_cell()->kind != CellKind::String)
+        return load(find_for_polymorphic(vm, cache, PropertyQuestion::Get, base.as_cell(), key()), result, base);
     } else if (access.kind == PropertyAccess::Kind::OwnSlot) [[likely]] {
       return give(result, base.as_object()->slot(access.location));
     }
-    return access.kind == PropertyAccess::Kind::Constant && watch_holds(access) && give(result, access.value);
+    return access.kind == PropertyAccess::Kind::Constant && access.holds() && give(result, access.value);
   }
-  FAST bool run(const op::GetNamed& op, Value& result, Value base) const { return load_cached(op.cache, result, base); }
+  FAST bool run(const op::GetNamed& op, Value& result, Value base) const {
+    return load_cached(op.cache, [&]() FAST { return code.key(op.name); }, result, base);
+  }
   FAST bool run(const op::GetLength& op, Value& result, Value base) const {
     if (!is_cell(base)) [[unlikely]]
       return false;
     CellKind kind = base.as_cell()->kind;
     if (kind == CellKind::Array) return give(result, box_unsigned(static_cast<Array*>(base.as_cell())->length()));
     if (kind == CellKind::String) return give(result, box(static_cast<int32_t>(base.as_string()->length())));
-    return load_cached(op.cache, result, base);
+    return load_cached(op.cache, []() FAST { return PropertyKey(Atom::length); }, result, base);
   }
-  FAST bool run(const OneOf<op::SetNamed, op::DefineNamed> auto& op, Value&, Value base, Value value) const {
-    const InlineCache& cache = code.caches[op.cache];
-    const PropertyAccess& access = cache.access;
-    if (!is_cell(base) || base.as_cell()->shape_id != cache.shape_id) [[unlikely]]
-      return false;
-    Object* object = base.as_object();
+  // For an answer that holds.
+  FAST bool store(const PropertyAccess& access, Object* object, Value value) const {
     if (access.kind != PropertyAccess::Kind::OwnSlot) {
-      if (access.kind != PropertyAccess::Kind::AddSlot || access.grows || !watch_holds(access)) [[unlikely]]
+      if (access.kind != PropertyAccess::Kind::AddSlot || access.grows) [[unlikely]]
         return false;
       object->set_shape(vm, access.new_shape);
     }
     store(object, object->slot(access.location), value);
     return true;
+  }
+  template <OneOf<op::SetNamed, op::DefineNamed> Op>
+  FAST bool run(const Op& op, Value&, Value base, Value value) const {
+    if (!is_cell(base)) [[unlikely]]
+      return false;
+    InlineCache& cache = code.caches[op.cache];
+    if (base.as_cell()->shape_id == cache.shape_id) [[likely]] {
+      const PropertyAccess& access = cache.access;
+      return (access.kind == PropertyAccess::Kind::OwnSlot || access.holds()) && store(access, base.as_object(), value);
+    }
+    constexpr auto kQuestion = std::same_as<Op, op::SetNamed> ? PropertyQuestion::Set : PropertyQuestion::Define;
+    const PropertyAccess* shared = find_for_polymorphic(vm, cache, kQuestion, base.as_cell(), code.key(op.name));
+    return shared != nullptr && store(*shared, base.as_object(), value);
   }
   FAST bool run(const op::NewObject& op, Value& result) const {
     auto* shape = static_cast<Shape*>(code.caches[op.cache].access.value.as_cell());
@@ -414,8 +431,14 @@ struct FastPaths {
            (vm.no_indexed_prototypes->flags & Watchpoint::kFired) == 0;
   }
   FAST bool run(const op::GetElement&, Value& result, Value base, Value key) const {
-    if (!is_cell(base) || !is_int32(key)) [[unlikely]]
+    if (!is_cell(base)) [[unlikely]]
       return false;
+    if (!is_int32(key)) [[unlikely]] {
+      // Only keys are in the table, so nothing else can match.
+      uint32_t id = base.as_cell()->shape_id;
+      return id != 0 &&
+             load(SharedPropertyCache::find(vm, PropertyQuestion::Get, id, PropertyKey::from_word(key)), result, base);
+    }
     auto index = static_cast<uint32_t>(key.as_int32());
     CellKind kind = base.as_cell()->kind;
     if (kind >= CellKind::Object) [[likely]] {

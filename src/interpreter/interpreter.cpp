@@ -7,6 +7,7 @@
 #include "interpreter/coroutine.h"
 #include "interpreter/execute.h"
 #include "interpreter/fast_paths.h"
+#include "runtime/dictionary.h"
 
 namespace retrace {
 
@@ -111,14 +112,14 @@ const Instruction* switch_target(const Code& code, const op::Switch& op, Value v
   return target ? body.at(*target) : nullptr;
 }
 
-[[gnu::always_inline]] inline bool has_room_for(const Vm& vm, const bytecode::FunctionBody& body) {
-  return StackLimit::stack_pointer() - Frame::size_for(body.register_count) >= vm.stack_limit.address;
+[[gnu::always_inline]] inline bool has_room_for(const Vm& vm, const Code& code) {
+  return StackLimit::stack_pointer() >= vm.stack_limit.address + code.frame_size;
 }
 
-[[gnu::always_inline]] inline Result<Value> enter(Vm& vm, const Call& call, Code& code) {
-  const bytecode::FunctionBody& body = *code.body;
-  auto* frame = static_cast<Frame*>(alloca(Frame::size_for(body.register_count)));
-  *frame = {vm.top_frame, &code, body.at(0), nullptr, &call};
+// Makes the memory the top frame, about to run a closure of this code.
+[[gnu::always_inline]] inline Frame* push_frame(Vm& vm, void* memory, Code& code, const Call& call, const Call* kept) {
+  auto* frame = new (memory) Frame{vm.top_frame, &code, code.start, nullptr, kept};
+  vm.top_frame = frame;
   Value* registers = frame->registers();
   const Value* slots = call.slots;
   Value callee = slots[Call::kCalleeSlot];
@@ -126,14 +127,61 @@ const Instruction* switch_target(const Code& code, const op::Switch& op, Value v
   registers[bytecode::kThisRegister] = slots[Call::kThisSlot];
   registers[bytecode::kNewTargetRegister] = call.new_target;
   registers[bytecode::kScopeRegister] = static_cast<Closure*>(callee.as_cell())->scope;
-  for (size_t index = 0, given = call.count, wanted = body.parameter_count; index < wanted; ++index) {
-    registers[bytecode::kFirstParameter + index] =
-        index < given ? slots[Call::kFirstArgument + index] : Value::undefined();
+  for (size_t index = 0, given = call.count, wanted = code.parameter_count; index < wanted; ++index) {
+    Value argument = Value::undefined();
+    if (index < given) [[likely]]
+      argument = slots[Call::kFirstArgument + index];
+    registers[bytecode::kFirstParameter + index] = argument;
   }
-  vm.top_frame = frame;
+  return frame;
+}
+
+[[gnu::always_inline]] inline Result<Value> enter(Vm& vm, const Call& call, Code& code) {
+  Frame* frame = push_frame(vm, alloca(code.frame_size), code, call, &call);
   Result<Value> result = run_frame(vm, *frame, Resume::Normally);
   vm.top_frame = frame->caller;
   return result;
+}
+
+// A call from one interpreted function to another is nested: it stays in the dispatch loop, with its Call and its frame
+// on the frame stack. This gives the callee's code if a call may be.
+[[gnu::always_inline]] inline Code* nestable_code(FastPaths fast, Value callee) {
+  if (!fast.is_cell(callee) || callee.as_cell()->kind != CellKind::Closure) return nullptr;
+  const Vm& vm = fast.vm;
+  Code* code = static_cast<Closure*>(callee.as_cell())->code;
+  if (code->entry != interpret || code->realm != vm.realm || vm.is_recording || vm.is_terminating() ||
+      !vm.frame_stack.has_room_for(sizeof(Call) + code->frame_size)) [[unlikely]]
+    return nullptr;
+  return code;
+}
+
+[[gnu::always_inline]] inline Value* push_nested(Vm& vm, Code& code, const Call call) {
+  uint8_t* memory = vm.frame_stack.top;
+  vm.frame_stack.top = memory + sizeof(Call) + code.frame_size;
+  const Call* kept = new (memory) Call{call.slots, call.count, call.new_target};
+  return push_frame(vm, memory + sizeof(Call), code, call, kept)->registers();
+}
+
+// Gives the caller's frame.
+[[gnu::always_inline]] inline Frame* pop_nested(Vm& vm, Frame& frame) {
+  vm.frame_stack.top = reinterpret_cast<uint8_t*>(&frame) - sizeof(Call);
+  return vm.top_frame = frame.caller;
+}
+
+// What `construct` does before it enters a closure, if that is quickly told. Gives whether it was.
+[[gnu::always_inline]] inline bool put_instance(FastPaths fast, const Code& code, Value* slots, Value new_target) {
+  if (!slots[Call::kCalleeSlot].as_object()->is_constructor() || !new_target.is<Closure>()) [[unlikely]]
+    return false;
+  if (code.info->kind == bytecode::FunctionKind::DerivedConstructor) {
+    slots[Call::kThisSlot] = Value::empty();
+    return true;
+  }
+  Object* prototype = new_target.as<Closure>()->usual_prototype(fast.vm);
+  const Shape* shape = prototype != nullptr ? Dictionary::instance_shape(*prototype->shape(fast.vm)).get() : nullptr;
+  if (shape == nullptr) [[unlikely]]
+    return false;
+  slots[Call::kThisSlot] = make_object(fast.vm, shape);
+  return true;
 }
 
 [[gnu::noinline]] Result<Value> enter_slowly(Vm& vm, const Call& call, Code& code) {
@@ -141,7 +189,7 @@ const Instruction* switch_target(const Code& code, const op::Switch& op, Value v
   TRY(vm.poll());
   RealmScope realm(vm, code.realm);
   TRY(code.prepare(vm));
-  if (!has_room_for(vm, *code.body)) return vm.stack_overflow();
+  if (!has_room_for(vm, code)) return vm.stack_overflow();
   return enter(vm, call, code);
 }
 
@@ -149,8 +197,7 @@ const Instruction* switch_target(const Code& code, const op::Switch& op, Value v
 
 Result<Value> interpret(Vm& vm, const Call& call) {
   Code& code = *static_cast<Closure*>(call.callee())->code;
-  if (!code.is_prepared() || code.realm != vm.realm || !has_room_for(vm, *code.body) || vm.is_terminating())
-      [[unlikely]]
+  if (code.realm != vm.realm || !has_room_for(vm, code) || vm.is_terminating()) [[unlikely]]
     return enter_slowly(vm, call, code);
   return enter(vm, call, code);
 }
@@ -164,8 +211,17 @@ Result<Value> interpret(Vm& vm, const Call& call) {
     ADVANCE(sizeof(op::name));                                                                  \
   } while (false)
 
+// Only a frame that is not watched makes a nested call.
+#define RETURN_TO_CALLER()                                                                      \
+  do {                                                                                          \
+    Frame* caller = pop_nested(vm, frame_of(registers));                                        \
+    pc = caller->pc, code = caller->code, registers = caller->registers(), table = kHandlers;   \
+  } while (false)
+
 #define VALUE_HANDLER(name, ...)                                                                \
   op_##name:                                                                                    \
+    if constexpr (std::same_as<op::name, op::Call>) goto call;                                  \
+    if constexpr (std::same_as<op::name, op::Construct>) goto construct;                        \
     if (try_fast_path(fast, pc->as<op::name>(), registers)) [[likely]] ADVANCE(sizeof(op::name)); \
     if (!run_slow_path(fast, pc->as<op::name>(), registers)) [[unlikely]] goto unwind;          \
     ADVANCE(sizeof(op::name));
@@ -184,7 +240,8 @@ Result<Value> interpret(Vm& vm, const Call& call) {
     frame_of(registers).pc = pc;                                                                \
     Result<Value> result = suspend(vm, frame_of(registers), pc->as<op::name>());                \
     if (result.threw()) [[unlikely]] goto unwind;                                               \
-    return result;                                                                              \
+    returned = result.value();                                                                  \
+    goto leave;                                                                                 \
   }
 
 Result<Value> run_frame(Vm& vm, Frame& frame, Resume resume) {
@@ -201,7 +258,9 @@ Result<Value> run_frame(Vm& vm, Frame& frame, Resume resume) {
   const void* const* table = vm.is_recording ? kWatched : kHandlers;
   uint64_t tag = Value::kNumberTag;
   asm("" : "+r"(tag), "+r"(registers));  // Hides where they came from, or they would be computed again at each use.
-  const FastPaths fast{vm, *frame.code, tag};
+  Code* code = frame.code;
+  Value returned;
+#define fast (FastPaths{vm, *code, tag})
 
   if (resume == Resume::Throwing) [[unlikely]] goto unwind;
   DISPATCH();
@@ -235,10 +294,54 @@ op_JumpIfUndefined:
 op_JumpIfEmpty:
   BRANCH(JumpIfEmpty, registers[pc->as<op::JumpIfEmpty>().value].is_empty());
 op_Switch:
-  pc = switch_target(fast.code, pc->as<op::Switch>(), registers[pc->as<op::Switch>().value]);
+  pc = switch_target(*code, pc->as<op::Switch>(), registers[pc->as<op::Switch>().value]);
   DISPATCH();
+
+call: {
+  const auto& op = pc->as<op::Call>();
+  Value* slots = registers + op.slots.first;
+  if (Code* callee = nestable_code(fast, slots[Call::kCalleeSlot]); callee != nullptr && table == kHandlers)
+      [[likely]] {
+    save_position(registers, op);
+    registers = push_nested(vm, *callee, {slots, op.slots.count - Call::kFirstArgument});
+    code = callee;
+    pc = callee->start;
+    DISPATCH();
+  }
+  if (!run_slow_path(fast, op, registers)) [[unlikely]]
+    goto unwind;
+  ADVANCE(sizeof(op::Call));
+}
+
+construct: {
+  const auto& op = pc->as<op::Construct>();
+  Value* slots = registers + op.slots.first;
+  Value new_target = registers[op.new_target];
+  Code* callee = nestable_code(fast, slots[Call::kCalleeSlot]);
+  if (callee != nullptr && table == kHandlers && put_instance(fast, *callee, slots, new_target)) [[likely]] {
+    save_position(registers, op);
+    registers = push_nested(vm, *callee, {slots, op.slots.count - Call::kFirstArgument, new_target});
+    code = callee;
+    pc = callee->start;
+    DISPATCH();
+  }
+  if (!run_slow_path(fast, op, registers)) [[unlikely]]
+    goto unwind;
+  ADVANCE(sizeof(op::Construct));
+}
+
 op_Return:
-  return registers[pc->as<op::Return>().value];
+  returned = registers[pc->as<op::Return>().value];
+leave:
+  if (&frame_of(registers) == &frame) return returned;
+  RETURN_TO_CALLER();
+  if (pc->opcode == bytecode::Opcode::Call) [[likely]] {
+    registers[pc->as<op::Call>().result] = returned;
+    ADVANCE(sizeof(op::Call));
+  }
+  if (!returned.is_object()) returned = registers[pc->as<op::Construct>().slots.first + Call::kThisSlot];
+  registers[pc->as<op::Construct>().result] = returned;
+  ADVANCE(sizeof(op::Construct));
 
 op_JumpBack:
   if (vm.poll().threw()) [[unlikely]] {
@@ -249,10 +352,10 @@ op_JumpBack:
   if (table != kHandlers) [[unlikely]]
     DISPATCH();
 op_LoopHeader:
-  if (--fast.code.loops[pc->as<op::LoopHeader>().loop].countdown > 0) [[likely]]
+  if (--code->loops[pc->as<op::LoopHeader>().loop].countdown > 0) [[likely]]
     ADVANCE(sizeof(op::LoopHeader));
   if (vm.compiler == nullptr) {
-    fast.code.loops[pc->as<op::LoopHeader>().loop].countdown = vm.hot_loop_threshold;
+    code->loops[pc->as<op::LoopHeader>().loop].countdown = vm.hot_loop_threshold;
     ADVANCE(sizeof(op::LoopHeader));
   } else {
     frame_of(registers).pc = pc;
@@ -272,7 +375,10 @@ unwind:
   pc = find_handler(vm, frame_of(registers));
   if (pc != nullptr) DISPATCH();
   if (table == kWatched) vm.compiler->on_unwind(frame_of(registers));
-  return Thrown{};
+  if (&frame_of(registers) == &frame) return Thrown{};
+  RETURN_TO_CALLER();
+  goto unwind;
+#undef fast
 }
 
 }  // namespace retrace

@@ -1,6 +1,7 @@
 // https://tc39.es/ecma262/#sec-array-exotic-objects
 #include <algorithm>
 
+#include "runtime/characters.h"
 #include "runtime/conversions.h"
 #include "runtime/elements.h"
 #include "runtime/named_properties.h"
@@ -85,6 +86,21 @@ Result<void> array_own_keys(Vm& vm, Object* array, RootedValues& key_words) {
   return {};
 }
 
+constexpr uint32_t kMaxEmbeddedCapacity = 11;
+
+// One cell is quicker than two to allocate, to read and to mark.
+[[gnu::always_inline]] inline Array* create_with_embedded_elements(Vm& vm, uint32_t capacity) {
+  const Shape* shape = vm.realm->shape_for(vm, kClassOf<Array>, Intrinsic::ArrayPrototype);
+  ASSERT(shape->object_size() == sizeof(Array));
+  capacity |= 1;  // This fills the last granule.
+  auto* array = make_cell<Array>(vm, sizeof(ElementsHeader) + capacity * sizeof(Value));
+  auto* header = reinterpret_cast<ElementsHeader*>(array + 1);
+  header->capacity = capacity;
+  array->shape_id = shape->id();
+  array->elements_ = reinterpret_cast<Value*>(header + 1);
+  return array;
+}
+
 }  // namespace
 
 constexpr ExoticMethods kArrayMethods{.get_own = array_get_own,
@@ -94,6 +110,7 @@ constexpr ExoticMethods kArrayMethods{.get_own = array_get_own,
                                       .intercepts = is_length};
 
 Array* Array::create(Vm& vm, uint32_t capacity) {
+  if (capacity - 1 < kMaxEmbeddedCapacity) return create_with_embedded_elements(vm, capacity);
   auto* array = vm.make<Array>(Intrinsic::ArrayPrototype);
   if (capacity > 0) allocate_elements(vm, array, std::min(capacity, kMaxDenseLength));
   return array;
@@ -103,14 +120,15 @@ Array* Array::create(Vm& vm, std::span<const Value> values) {
   CHECK(values.size() <= kMaxDenseLength);
   Array* array = create(vm, static_cast<uint32_t>(values.size()));
   if (values.empty()) return array;
-  std::ranges::copy(values, array->elements_);
+  copy_bytes(array->elements_, values.data(), values.size_bytes());
   array->elements_header().length = static_cast<uint32_t>(values.size());
   return array;
 }
 
 Result<Array*> Array::create_with_length(Vm& vm, uint64_t length, Object* prototype) {
   if (length > UINT32_MAX) return vm.range_error("Invalid array length");
-  Array* array = prototype != nullptr ? make_object<Array>(vm, prototype) : create(vm);
+  Array* array = prototype != nullptr ? make_object<Array>(vm, prototype)
+                                      : create(vm, length <= kMaxEmbeddedCapacity ? static_cast<uint32_t>(length) : 0);
   resize(vm, array, static_cast<uint32_t>(length));
   return array;
 }
@@ -122,6 +140,9 @@ void Array::push(Vm& vm, Value value) {
     set_dense_element(vm, index, value);
   } else if (value.is_empty()) {
     resize(vm, this, index + 1);
+  } else if (index < kMaxDenseLength && shape(vm)->has_plain_elements()) {
+    set_dense_length(vm, index + 1);
+    set_dense_element(vm, index, value);
   } else {
     add_element(vm, this, index, {value, kDefaultAttributes});
   }

@@ -46,6 +46,9 @@ Result<void> Code::prepare(Vm& vm) {
   inner_functions_.resize(compiled.functions.size());
   vm.note_external(compiled.code.size() * 2 + caches.size() * sizeof(InlineCache));
   body = &compiled;
+  start = compiled.at(0);
+  frame_size = static_cast<uint32_t>(Frame::size_for(compiled.register_count));
+  parameter_count = compiled.parameter_count;
   return {};
 }
 

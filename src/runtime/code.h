@@ -83,6 +83,10 @@ class Code : public Managed {
   Source* source = nullptr;
   bytecode::FunctionInfo* info = nullptr;
   const bytecode::FunctionBody* body = nullptr;
+  // What a call needs of the body, one load nearer. Until that is prepared, the frame fits no stack.
+  const bytecode::Instruction* start = nullptr;
+  uint32_t frame_size = UINT32_MAX;
+  uint32_t parameter_count = 0;
   std::vector<String*> strings;
   std::vector<InlineCache> caches;
   std::vector<Feedback> feedback;

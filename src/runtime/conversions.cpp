@@ -6,7 +6,7 @@
 #include "runtime/bigint.h"
 #include "runtime/number.h"
 #include "runtime/operations.h"
-#include "runtime/vm.h"
+#include "runtime/property_cache.h"
 
 namespace retrace {
 
@@ -32,7 +32,7 @@ Result<Value> ordinary_to_primitive(Vm& vm, Object* object, Hint hint) {
   Atom names[]{Atom::valueOf, Atom::toString};
   if (hint == Hint::String) std::swap(names[0], names[1]);
   for (Atom name : names) {
-    Value method = TRY(object->get(vm, name));
+    Value method = TRY(get_cached(vm, object, name));
     if (!is_callable(method)) continue;
     Value result = TRY(call_function(vm, method, object));
     if (!result.is_object()) return result;

@@ -51,7 +51,7 @@ class Field {
 
 // Allocates a record, zeroed, with `extra` bytes after it.
 template <typename T>
-T* make_cell(gc::Heap& heap, size_t extra = 0) {
+[[gnu::always_inline]] inline T* make_cell(gc::Heap& heap, size_t extra = 0) {
   static_assert(std::is_trivially_destructible_v<T>);
   T* cell = static_cast<T*>(heap.allocate(sizeof(T) + extra));
   cell->kind = T::kKind;

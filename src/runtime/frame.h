@@ -1,5 +1,6 @@
-// The activation of a JavaScript function, on the native stack: this header, then its registers. Compiled loops run on
-// the very frame that the interpreter made. Built-ins have no frame.
+// The activation of a JavaScript function: this header, then its registers. It is on the native stack, or on
+// Vm::frame_stack if the interpreter made the call without leaving its loop. Compiled loops run on the very frame that
+// the interpreter made. Built-ins have no frame.
 #pragma once
 
 #include <cstdint>

@@ -1,5 +1,7 @@
 #include "runtime/function.h"
 
+#include <alloca.h>
+
 #include <algorithm>
 
 #include "runtime/code.h"
@@ -72,10 +74,8 @@ uint32_t expected_property_count(Vm& vm, const Code& constructor, Object* protot
 }
 
 Result<Object*> create_instance(Vm& vm, Code& constructor, Object* new_target) {
-  Property own = find_named(vm, new_target, Atom::prototype);
-  Object* prototype = own && own.value.is_object() && new_target->is<Closure>()
-                          ? own.value.as_object()
-                          : TRY(prototype_from_constructor(vm, new_target, Intrinsic::ObjectPrototype));
+  Object* prototype = new_target->is<Closure>() ? static_cast<Closure*>(new_target)->usual_prototype(vm) : nullptr;
+  if (prototype == nullptr) prototype = TRY(prototype_from_constructor(vm, new_target, Intrinsic::ObjectPrototype));
   return make_object(vm, instance_shape(vm, constructor, prototype));
 }
 
@@ -93,20 +93,19 @@ Result<Value> enter_native(Vm& vm, const NativeFunction* function, const Call& c
 }
 
 // Lays out the slots of a call: on the stack, unless there are many.
-template <typename Enter>
-Result<Value> with_slots(Vm& vm, Value callee, Value receiver, std::span<const Value> arguments, Value new_target,
-                         Enter enter) {
-  constexpr size_t kMaxOnStack = 14;
-  Value on_stack[Call::kFirstArgument + kMaxOnStack];
-  auto fill_and_enter = [&](Value* slots) {
+template <Entry Enter>
+Result<Value> with_slots(Vm& vm, Value callee, Value receiver, std::span<const Value> arguments, Value new_target) {
+  constexpr size_t kMaxOnStack = 62;
+  size_t count = Call::kFirstArgument + arguments.size();
+  auto fill_and_enter = [&](Value* slots) __attribute__((always_inline)) {
     slots[Call::kCalleeSlot] = callee;
     slots[Call::kThisSlot] = receiver;
-    std::ranges::copy(arguments, slots + Call::kFirstArgument);
-    return enter(vm, Call{slots, static_cast<uint32_t>(arguments.size()), new_target});
+    for (size_t index = 0; index < arguments.size(); ++index) slots[Call::kFirstArgument + index] = arguments[index];
+    return Enter(vm, Call{slots, static_cast<uint32_t>(arguments.size()), new_target});
   };
-  if (arguments.size() <= kMaxOnStack) return fill_and_enter(on_stack);
+  if (arguments.size() <= kMaxOnStack) return fill_and_enter(static_cast<Value*>(alloca(count * sizeof(Value))));
   RootedValues slots(vm);
-  slots.resize(Call::kFirstArgument + arguments.size());
+  slots.resize(count);
   return fill_and_enter(slots.data());
 }
 
@@ -174,11 +173,11 @@ Result<Value> construct(Vm& vm, const Call& call) {
 }
 
 Result<Value> call_with_list(Vm& vm, Value callee, Value receiver, std::span<const Value> arguments) {
-  return with_slots(vm, callee, receiver, arguments, Value::undefined(), invoke);
+  return with_slots<invoke>(vm, callee, receiver, arguments, Value::undefined());
 }
 
 Result<Object*> construct_with_list(Vm& vm, Value callee, std::span<const Value> arguments, Value new_target) {
-  return TRY(with_slots(vm, callee, Value::undefined(), arguments, new_target, construct)).as_object();
+  return TRY(with_slots<construct>(vm, callee, Value::undefined(), arguments, new_target)).as_object();
 }
 
 // The prototype remembers the shape, so a base constructor serves any number of subclasses without a search.

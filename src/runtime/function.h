@@ -38,6 +38,13 @@ struct Closure : CellOf<CellKind::Closure, Object> {
   static Closure* create(Vm& vm, Code* code, Value scope);
   static Shape* first_shape(Vm& vm, const Code& code);  // For Code::closure_shape to keep.
   void materialize(Vm& vm);                             // Makes them now, if need be, and moves to an ordinary shape.
+  // Its `prototype`, if that is an object and is still where it was made: after `length` and `name`. Else null.
+  Object* usual_prototype(const gc::Heap& heap) {
+    constexpr uint32_t kSlot = 2;
+    const Shape* own_shape = shape(heap);
+    if (own_shape->slot_count() <= kSlot || own_shape->key_at(kSlot) != Atom::prototype) return nullptr;
+    return slot(own_shape->location_of(kSlot))->as_if<Object>();
+  }
 
   Code* code;
   Value scope;  // A Scope, or undefined.

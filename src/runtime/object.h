@@ -16,7 +16,8 @@
 
 namespace retrace {
 
-// Lies just before the first element, inside a Bytes cell. Removing the first element moves it up by one word.
+// Lies just before the first element, inside a Bytes cell or, for an array that began small, in the array's own cell.
+// Removing the first element moves it up by one word.
 // Objects without elements share a constant one, which must not be written.
 struct ElementsHeader {
   uint32_t length;
@@ -135,7 +136,7 @@ inline constexpr ObjectClass kClassOf{T::kKind, sizeof(T), T::kExotic};
 
 // Allocates an object with every member and slot zeroed. See field.h for what its members may be.
 template <typename T = Object>
-T* make_object(gc::Heap& heap, const Shape* shape) {
+[[gnu::always_inline]] inline T* make_object(gc::Heap& heap, const Shape* shape) {
   static_assert(std::is_trivially_destructible_v<T>);
   T* object = static_cast<T*>(heap.allocate(shape->object_size()));
   object->shape_id = shape->id();

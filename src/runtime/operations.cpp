@@ -7,6 +7,7 @@
 #include "runtime/conversions.h"
 #include "runtime/elements.h"
 #include "runtime/enumeration.h"
+#include "runtime/property_cache.h"
 #include "runtime/proxy.h"
 
 namespace retrace {
@@ -35,7 +36,7 @@ Result<Value> get_accessor_function(Vm& vm, Object* object, PropertyKey key, con
 }  // namespace
 
 Result<Value> get_method(Vm& vm, Value base, PropertyKey key) {
-  Value method = TRY(get_property(vm, base, key));
+  Value method = TRY(base.is_object() && !key.is_index() ? get_cached(vm, base, key) : get_property(vm, base, key));
   if (method.is_nullish()) return Value::undefined();
   if (!is_callable(method)) return vm.type_error("Property '{}' of {} is not a function", key, base);
   return method;

@@ -17,6 +17,8 @@ struct PropertyAccess {
     AddSlot,      // A store goes to `location`, growing the overflow storage first if `grows`, and sets `new_shape`.
   };
 
+  bool holds() const { return watch == nullptr || watch->holds(); }
+
   Kind kind = Kind::Uncacheable;
   bool grows = false;
   SlotLocation location{};

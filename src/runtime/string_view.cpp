@@ -62,7 +62,8 @@ int StringView::compare(StringView other) const {
   uint32_t common = std::min(length_, other.length_);
   int order = 0;
   if (!is_wide_ && !other.is_wide_ && common > 0) {
-    order = std::memcmp(data_, other.data_, common);
+    order = latin1()[0] - other.latin1()[0];
+    if (order == 0 && common > 1) order = std::memcmp(data_, other.data_, common);
   } else {
     for (uint32_t index = 0; index < common && order == 0; ++index) order = (*this)[index] - other[index];
   }

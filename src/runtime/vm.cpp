@@ -21,9 +21,11 @@ Vm::Vm(const Options& engine_options, const RuntimeHooks& runtime_hooks, const v
       stack_limit{reinterpret_cast<uintptr_t>(stack_base) - engine_options.stack_size},
       options(engine_options),
       hooks(runtime_hooks),
+      frame_stack(engine_options.stack_size / 4),
       atoms_(std::make_unique<AtomTable>()),
       transitions_(std::make_unique<TransitionTable>()) {
   set_stack_base(stack_base);
+  set_side_stack(&frame_stack);
   if (options.stats) stats.enable();
   no_indexed_prototypes = Watchpoint::create(*this);
 }
@@ -42,7 +44,7 @@ void Vm::adopt(Managed* cell, const Managed::Methods& methods) {
 
 void Vm::collection_started() { phase_before_collection_ = stats.enter(Phase::Collecting); }
 
-// Frames are on the native stack, which the collector scans by itself.
+// Frames are on the stacks, which the collector scans by itself.
 void Vm::mark_roots(gc::Marker& marker) {
   marker.mark(realm);
   marker.mark_word(exception.bits());

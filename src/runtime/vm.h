@@ -47,7 +47,7 @@ class Vm final : public gc::Heap, private gc::HeapClient {
   Object* intrinsic(Intrinsic id) { return realm->intrinsic(*this, id); }
   // A built-in instance of the current realm.
   template <typename T>
-  T* make(Intrinsic prototype) {
+  [[gnu::always_inline]] T* make(Intrinsic prototype) {
     return make_object<T>(*this, realm->shape_for(*this, kClassOf<T>, prototype));
   }
   // T's constructor must not allocate in the heap.
@@ -119,6 +119,11 @@ class Vm final : public gc::Heap, private gc::HeapClient {
     return *static_cast<T*>(cell);
   }
 
+  template <typename T>
+  T* existing_service(Service which) const {  // Or null.
+    return static_cast<T*>(services_[static_cast<size_t>(which)]);
+  }
+
   AtomTable& atoms() { return *atoms_; }
   TransitionTable& transitions() { return *transitions_; }
 
@@ -136,6 +141,7 @@ class Vm final : public gc::Heap, private gc::HeapClient {
 
   const Options options;
   const RuntimeHooks hooks;
+  SideStack frame_stack;  // For calls from one interpreted function to another.
   Stats stats;
   CodeSpace code_space;
   Compiler* compiler = nullptr;  // Null without a JIT. Outlives the Vm's cells.

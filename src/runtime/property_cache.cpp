@@ -1,87 +1,48 @@
-#include "interpreter/property_cache.h"
+#include "runtime/property_cache.h"
 
-#include <vector>
-
-#include "interpreter/fast_paths.h"
 #include "runtime/operations.h"
+#include "runtime/typed_array.h"
 
 namespace retrace {
+
+void SharedPropertyCache::add(Vm& vm, const Entry& entry) {
+  heap_ = &vm;
+  if (entries_[index_of(entry.question, entry.shape_id, entry.key)].shape_id != 0 &&
+      ++evictions_ > entries_.size() / 2 && entries_.size() < kMaxSize) {
+    entries_.assign(std::min(entries_.size() * 4, kMaxSize), {});
+    mask_ = entries_.size() - 1;
+    recent_.clear();
+    evictions_ = 0;
+  }
+  size_t index = index_of(entry.question, entry.shape_id, entry.key);
+  entries_[index] = entry;
+  if (recent_.size() < entries_.size()) recent_.push_back(static_cast<uint32_t>(index));
+}
+
+// What survived one collection can die only in a full one, which is told by the change of colour.
+void SharedPropertyCache::sweep_weak(const gc::Marker& marker) {
+  uint8_t colour = gc_state & gc::kStatic;
+  if (std::exchange(colour_, colour) != colour || recent_.size() == entries_.size()) {
+    for (Entry& entry : entries_) drop_if_dead(entry, marker);
+  } else {
+    for (uint32_t index : recent_) drop_if_dead(entries_[index], marker);
+  }
+  recent_.clear();
+}
+
+void SharedPropertyCache::drop_if_dead(Entry& entry, const gc::Marker& marker) const {
+  if (entry.shape_id == 0) return;
+  const PropertyAccess& access = entry.access;
+  for (Value held : {Value(heap_->cell_with_id(entry.shape_id)), entry.key.word(), access.value,
+                     Value(access.new_shape), Value(access.watch)}) {
+    if (!held.is_empty() && held.is_cell() && !marker.is_marked(held.as_cell())) entry.shape_id = 0;
+  }
+}
 
 namespace {
 
 using Kind = PropertyAccess::Kind;
-
-enum class Question : uint8_t { Get, Set, Define, Inherited };
-
-class SharedCache : public Managed {
- public:
-  struct Entry {
-    uint32_t shape_id = 0;
-    Question question{};
-    PropertyKey key;
-    PropertyAccess access;
-  };
-
-  static SharedCache& of(Vm& vm) { return vm.service<SharedCache>(Vm::Service::PropertyCache); }
-
-  const PropertyAccess* find(Question question, uint32_t shape_id, PropertyKey key) const {
-    const Entry& entry = entries_[index_of(question, shape_id, key)];
-    bool is_hit = entry.shape_id == shape_id && entry.key == key && entry.question == question;
-    return is_hit && watch_holds(entry.access) ? &entry.access : nullptr;
-  }
-
-  void add(Vm& vm, const Entry& entry) {
-    heap_ = &vm;
-    if (entries_[index_of(entry.question, entry.shape_id, entry.key)].shape_id != 0 &&
-        ++evictions_ > entries_.size() / 2 && entries_.size() < kMaxSize) {
-      entries_.assign(entries_.size() * 4, {});
-      mask_ = entries_.size() - 1;
-      recent_.clear();
-      evictions_ = 0;
-    }
-    size_t index = index_of(entry.question, entry.shape_id, entry.key);
-    entries_[index] = entry;
-    if (recent_.size() < entries_.size()) recent_.push_back(static_cast<uint32_t>(index));
-  }
-
-  // What survived one collection can die only in a full one, which is told by the change of colour.
-  void sweep_weak(const gc::Marker& marker) {
-    uint8_t colour = gc_state & gc::kStatic;
-    if (std::exchange(colour_, colour) != colour || recent_.size() == entries_.size()) {
-      for (Entry& entry : entries_) drop_if_dead(entry, marker);
-    } else {
-      for (uint32_t index : recent_) drop_if_dead(entries_[index], marker);
-    }
-    recent_.clear();
-  }
-
- private:
-  static constexpr size_t kFirstSize = 128, kMaxSize = 8192;
-
-  size_t index_of(Question question, uint32_t shape_id, PropertyKey key) const {
-    uint64_t mixed = key.word().bits() + (uint64_t{shape_id} << 24) + static_cast<uint64_t>(question);
-    return ((mixed * 0x9e37'79b9'7f4a'7c15) >> 48) & mask_;
-  }
-
-  void drop_if_dead(Entry& entry, const gc::Marker& marker) const {
-    if (entry.shape_id == 0) return;
-    const PropertyAccess& access = entry.access;
-    for (Value held : {Value(heap_->cell_with_id(entry.shape_id)), entry.key.word(), access.value,
-                       Value(access.new_shape), Value(access.watch)}) {
-      if (!held.is_empty() && held.is_cell() && !marker.is_marked(held.as_cell())) entry.shape_id = 0;
-    }
-  }
-
-  std::vector<Entry> entries_{kFirstSize};
-  size_t mask_ = kFirstSize - 1;
-  std::vector<uint32_t> recent_;  // The entries written since the last collection.
-  size_t evictions_ = 0;
-  const gc::Heap* heap_ = nullptr;
-  uint8_t colour_ = 0;
-};
-
-// A site follows its first few changes of shape. After that it is polymorphic, and changes its mind only now and then.
-constexpr uint32_t kEagerMisses = 4, kRetryInterval = 64;
+using Question = PropertyQuestion;
 
 PropertyAccess analyze(Vm& vm, Question question, Object* object, PropertyKey key) {
   switch (question) {
@@ -111,9 +72,8 @@ void remember(Vm& vm, CacheSite site, uint32_t id, const PropertyAccess& access)
     remember(vm, site, id, access);
     return &site.cache->access;
   }
-  SharedCache& shared = SharedCache::of(vm);
-  shared.add(vm, {object->shape_id, question, key, access});
-  const PropertyAccess* added = shared.find(question, object->shape_id, key);
+  vm.service<SharedPropertyCache>(Vm::Service::PropertyCache).add(vm, {object->shape_id, question, key, access});
+  const PropertyAccess* added = SharedPropertyCache::find(vm, question, object->shape_id, key);
   return added != nullptr ? added : &kUncacheable;
 }
 
@@ -121,10 +81,10 @@ void remember(Vm& vm, CacheSite site, uint32_t id, const PropertyAccess& access)
 [[gnu::always_inline]] inline const PropertyAccess& resolve(Vm& vm, Question question, Object* object, uint32_t id,
                                                             PropertyKey key, CacheSite site) {
   if (site.cache != nullptr) {
-    if (site.cache->shape_id == id && watch_holds(site.cache->access)) return site.cache->access;
+    if (site.cache->shape_id == id && site.cache->access.holds()) return site.cache->access;
     if (++site.cache->miss_count <= kEagerMisses) return *learn(vm, question, object, id, key, site);
   }
-  const PropertyAccess* access = SharedCache::of(vm).find(question, object->shape_id, key);
+  const PropertyAccess* access = SharedPropertyCache::find(vm, question, object->shape_id, key);
   if (access == nullptr) [[unlikely]]
     return *learn(vm, question, object, id, key, site);
   if (site.cache != nullptr && site.cache->miss_count % kRetryInterval == 0) [[unlikely]]
