@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cstring>
 
+#include "runtime/elements.h"
 #include "runtime/typed_array.h"
 
 namespace retrace {
@@ -10,9 +11,11 @@ namespace retrace {
 namespace {
 
 // Whether an element that is not among the dense ones is sure to be absent.
-bool has_only_dense_elements(Vm& vm, const Object* object, uint64_t index) {
-  return (object->is<Array>() || object->kind == CellKind::Object) && index <= PropertyKey::kMaxIndex &&
-         !object->shape(vm)->is_sparse() && vm.no_indexed_prototypes->holds();
+bool is_surely_absent(Vm& vm, const Object* object, uint64_t index) {
+  if ((!object->is<Array>() && object->kind != CellKind::Object) || index > PropertyKey::kMaxIndex) return false;
+  const Shape* shape = object->shape(vm);
+  if (shape->is_sparse() && shape->find(PropertyKey::from_index(static_cast<uint32_t>(index)))) return false;
+  return inherits_no_elements(vm, object);
 }
 
 Value typed_element(Vm& vm, const Object* object, uint64_t index, Value absent) {
@@ -30,12 +33,17 @@ void move_dense_elements(Vm& vm, Object* array, size_t from, size_t to, size_t c
   note_elements_written(vm, array, to, count);
 }
 
+// Of the elements before the range and those after it, the fewer move.
 void replace_dense_elements(Vm& vm, Object* array, uint32_t start, uint32_t count, std::span<const Value> items) {
+  constexpr uint32_t kShortMove = 32;
   auto added = static_cast<uint32_t>(items.size());
   uint32_t length = array->dense_length(), new_length = length - count + added, tail = length - start - count;
   if (added < count && start < tail) {
     move_dense_elements(vm, array, 0, count - added, start);
     array->drop_first_elements(count - added);
+  } else if (added > count && start + kShortMove < tail) {
+    add_first_elements(vm, array, added - count);
+    move_dense_elements(vm, array, added - count, 0, start);
   } else {
     if (new_length > length) array->set_dense_length(vm, new_length);
     move_dense_elements(vm, array, start + count, start + added, tail);
@@ -46,17 +54,24 @@ void replace_dense_elements(Vm& vm, Object* array, uint32_t start, uint32_t coun
 
 }  // namespace
 
+bool has_indexed_prototype(Vm& vm, const Object* object) {
+  for (Object* link = object->shape(vm)->prototype(); link != nullptr; link = link->shape(vm)->prototype()) {
+    if (may_have_indexes(vm, link)) return true;
+  }
+  return false;
+}
+
 Result<Value> get_element_slowly(Vm& vm, Object* object, uint64_t index) {
   TRY(vm.poll());
   if (object->is<TypedArray>()) return typed_element(vm, object, index, Value::undefined());
-  if (has_only_dense_elements(vm, object, index)) return Value::undefined();
+  if (is_surely_absent(vm, object, index)) return Value::undefined();
   return object->get(vm, PropertyKey::from_integer(vm, index));
 }
 
 Result<Value> find_element_slowly(Vm& vm, Object* object, uint64_t index) {
   TRY(vm.poll());
   if (object->is<TypedArray>()) return typed_element(vm, object, index, Value::empty());
-  if (has_only_dense_elements(vm, object, index)) return Value::empty();
+  if (is_surely_absent(vm, object, index)) return Value::empty();
   PropertyKey key = PropertyKey::from_integer(vm, index);
   if (!TRY(object->has(vm, key))) return Value::empty();
   return object->get(vm, key);
@@ -76,6 +91,7 @@ Result<void> create_element_slowly(Vm& vm, Object* object, uint64_t index, Value
 
 Result<void> delete_element(Vm& vm, Object* object, uint64_t index) {
   TRY(vm.poll());
+  if (peek_element(object, index).is_empty() && is_surely_absent(vm, object, index)) return {};
   TRY(object->remove(vm, PropertyKey::from_integer(vm, index), OnFailure::Throw));
   return {};
 }

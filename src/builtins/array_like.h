@@ -10,9 +10,16 @@
 
 namespace retrace {
 
+bool has_indexed_prototype(Vm& vm, const Object* object);
+
+// One odd prototype somewhere in a program fires the watchpoint, and must not make every `shift` take linear time.
+inline bool inherits_no_elements(Vm& vm, const Object* object) {
+  return vm.no_indexed_prototypes->holds() || !has_indexed_prototype(vm, object);
+}
+
 // An array whose elements can be read, written and moved as memory, with no one to notice.
 inline bool is_plain_array(Vm& vm, const Object* object) {
-  return object->is<Array>() && object->shape(vm)->has_plain_elements() && vm.no_indexed_prototypes->holds();
+  return object->is<Array>() && object->shape(vm)->has_plain_elements() && inherits_no_elements(vm, object);
 }
 
 inline Result<uint64_t> get_length(Vm& vm, Object* object) {

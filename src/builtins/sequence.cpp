@@ -72,7 +72,10 @@ class Needle {
 
   bool matches(Vm& vm, Value element) const {
     if (element == words_[0] || element == words_[1] || element == words_[2]) return true;
-    return has_contents_ && !element.is_empty() && same_value_zero(vm, element, words_[0]);
+    if (!has_contents_ || element.is_empty()) return false;
+    if (!words_[0].is_string()) return same_value_zero(vm, element, words_[0]);
+    return element.is_string() && element.as_string()->length() == words_[0].as_string()->length() &&
+           String::equals(vm, element.as_string(), words_[0].as_string());
   }
 
  private:
@@ -89,6 +92,12 @@ Result<int64_t> search(Vm& vm, Object* object, Value wanted, int64_t index, int6
   // Only `includes`, which reads through holes, finds NaN.
   bool can_match = holes == Holes::ReadThrough || !is_nan;
   Needle needle(wanted);
+  if (can_match && !wanted.is_undefined() && is_plain_array(vm, object) &&
+      std::max(index + 1, end) <= object->dense_length()) {
+    const Value* elements = object->elements_;
+    while (index != end && !needle.matches(vm, elements[index])) index += step;
+    return index != end ? index : -1;
+  }
   for (; index != end; index += step) {
     Value element = TRY(holes == Holes::Keep ? find_element(vm, object, index) : get_element(vm, object, index));
     if (needle.matches(vm, element) && can_match) return index;

@@ -28,6 +28,21 @@ bool fits_densely(const Object* object, uint32_t index) {
   return index == object->dense_length() || (count_dense_elements(object) + uint64_t{1}) * kSparseRatio > index;
 }
 
+// Free words before the header are counted by an int32 in the last of them. Nothing else that can lie there is one.
+uint32_t front_room(const Object* object) {
+  Value before = object->elements_[-2];
+  return before.is_int32() ? before.as_int32() : 0;
+}
+
+// The header follows the first element, which stays within the storage.
+void move_first_element(Object* object, int32_t distance) {
+  ElementsHeader header = object->elements_header();
+  int32_t room = static_cast<int32_t>(front_room(object)) + distance;
+  object->elements_ += distance;
+  object->elements_header() = {header.length - distance, header.capacity - distance};
+  if (room > 0) object->elements_[-2] = Value::int32(room);
+}
+
 }  // namespace
 
 bool is_exotic_about_indexes(const ObjectClass& object_class) {
@@ -91,11 +106,25 @@ void Object::set_dense_length(Vm& vm, uint32_t length) {
 }
 
 void Object::drop_first_elements(uint32_t count) {
-  if (count == 0) return;
-  ElementsHeader header = elements_header();
-  ASSERT(count <= header.length);
-  elements_ += count;
-  elements_header() = {header.length - count, header.capacity - count};
+  ASSERT(count <= dense_length());
+  if (count > 0) move_first_element(this, static_cast<int32_t>(count));
+}
+
+void add_first_elements(Vm& vm, Object* object, uint32_t count) {
+  ElementsHeader old = object->elements_header();
+  if (old.capacity > 0 && count <= front_room(object)) {
+    move_first_element(object, -static_cast<int32_t>(count));
+    std::fill_n(object->elements_, count, Value::empty());
+    return;
+  }
+  // The room at the back is kept, so that adding at both ends in turn does not copy each time.
+  uint32_t length = old.length + count;
+  uint32_t spare = std::min(length, Object::kMaxDenseLength - length) / 2;
+  std::span<const Value> elements = object->elements();
+  allocate_elements(vm, object, spare + length + std::min(spare, old.capacity - old.length));
+  object->elements_header().length = spare + length;
+  object->drop_first_elements(spare);
+  std::ranges::copy(elements, object->elements_ + count);
 }
 
 void own_keys_with_length(Vm& vm, Object* object, RootedValues& key_words) {

@@ -17,6 +17,8 @@ void make_sparse(Vm& vm, Object* object, uint16_t shape_flags = 0);
 void make_dense_if_worthwhile(Vm& vm, Object* object);
 // Gives an object with no elements room for at least that many.
 void allocate_elements(Vm& vm, Object* object, uint32_t capacity);
+// Adds holes before the first element, in amortized time in proportion to `count`. The result must fit densely.
+void add_first_elements(Vm& vm, Object* object, uint32_t count);
 // Whether an array that is asked for this length should have it all as holes.
 bool is_dense_length(const gc::Heap& heap, uint32_t length);
 // The ordinary keys, with a `length` as the first name.
