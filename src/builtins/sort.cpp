@@ -5,9 +5,9 @@
 
 #include <algorithm>
 #include <bit>
-#include <cstdlib>
 
 #include "builtins/array_like.h"
+#include "builtins/text_sort.h"
 #include "runtime/conversions.h"
 
 namespace retrace {
@@ -17,27 +17,21 @@ namespace {
 // Once a comparison has thrown, all items are equal, and so the sort ends soon without having to ask.
 class Order {
  public:
-  enum class By : uint8_t { Comparator, Text, KeyText, KeyBits };
-
-  Order(Vm& vm, By by, Value comparator, const Value* keys) : vm_(vm), comparator_(comparator), keys_(keys), by_(by) {}
+  Order(Vm& vm, Value comparator) : vm_(vm), comparator_(comparator) {}
 
   bool threw() const { return threw_; }
 
-  bool operator()(Value left, Value right) {
-    if (by_ == By::Comparator) return !threw_ && ask_comparator(left, right);
-    if (by_ != By::Text) {
-      left = keys_[left.as_int32()];
-      right = keys_[right.as_int32()];
-    }
-    if (by_ == By::KeyBits) return left.bits() < right.bits();
-    return left.as_string()->flat_view().compare(right.as_string()->flat_view()) < 0;
-  }
-
- private:
-  bool ask_comparator(Value left, Value right) {
+  [[gnu::always_inline]] bool operator()(Value left, Value right) {
+    if (threw_) [[unlikely]]
+      return false;
     Result<Value> answer = call_function(vm_, comparator_, Value::undefined(), left, right);
     if (answer.value().is_int32()) [[likely]]
       return answer.value().as_int32() < 0;
+    return is_negative(answer);
+  }
+
+ private:
+  bool is_negative(Result<Value> answer) {
     Result<double> number = answer.threw() ? Thrown{} : to_number(vm_, answer.value());
     threw_ = number.threw();
     return !threw_ && number.value() < 0;
@@ -45,8 +39,6 @@ class Order {
 
   Vm& vm_;
   Value comparator_;
-  const Value* keys_;  // The items are indexes into these, unless they are compared themselves.
-  By by_;
   bool threw_ = false;
 };
 
@@ -172,44 +164,12 @@ class MergeSort {
   Value* scratch_;  // As long as the items.
 };
 
-// A number that orders int32s as their decimal strings would be: a digit counts 1 to 10, and a missing one 0.
-Value decimal_order_key(int32_t number) {
-  constexpr int64_t kBase = 11, kFirstDigit = 2'357'947'691;  // 11^9
-  int64_t key = 0;
-  int64_t rest = std::abs(int64_t{number});
-  do {
-    key = key / kBase + (rest % 10 + 1) * kFirstDigit;
-    rest /= 10;
-  } while (rest != 0);
-  return Value::from_double(static_cast<double>(number < 0 ? key : key + kBase * kFirstDigit));
-}
-
 // The values are the first `count` of `work`, and as many after them are spare.
 Result<void> sort_values(Vm& vm, ValueArray* work, size_t count, Value comparator) {
+  if (comparator.is_undefined()) return sort_as_text(vm, work, count);
   auto* data = reinterpret_cast<Value*>(&(*work)[0]);
-  std::span<Value> values(data, count);
-  if (!comparator.is_undefined() || std::ranges::all_of(values, &Value::is_string)) {
-    if (comparator.is_undefined()) {
-      for (Value text : values) text.as_string()->view(vm);
-    }
-    Order order(vm, comparator.is_undefined() ? Order::By::Text : Order::By::Comparator, comparator, nullptr);
-    return MergeSort(order, values, data + count).run(vm);
-  }
-
-  bool are_int32 = std::ranges::all_of(values, &Value::is_int32);
-  ValueArray* keyed = ValueArray::create(vm, 2 * count);
-  for (size_t index = 0; index < count; ++index) {
-    Value key = are_int32 ? decimal_order_key(values[index].as_int32()) : TRY(to_string(vm, values[index]));
-    if (!are_int32) key.as_string()->view(vm);
-    (*keyed)[index].set(vm, keyed, key);
-    (*keyed)[count + index].initialize(Value::int32(static_cast<int32_t>(index)));
-  }
-  std::span<Value> indexes(reinterpret_cast<Value*>(&(*keyed)[count]), count);
-  Order order(vm, are_int32 ? Order::By::KeyBits : Order::By::KeyText, comparator, keyed->values().data());
-  TRY(MergeSort(order, indexes, data + count).run(vm));
-  std::ranges::copy(values, data + count);
-  for (size_t index = 0; index < count; ++index) values[index] = data[count + indexes[index].as_int32()];
-  return {};
+  Order order(vm, comparator);
+  return MergeSort(order, {data, count}, data + count).run(vm);
 }
 
 }  // namespace

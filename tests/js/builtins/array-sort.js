@@ -29,6 +29,14 @@ const integers = [0, 1, 10, 100, 9, -1, -10, -9, 2147483647, -2147483648, ...mak
 for (const list of [integers, [...integers, 0.5, "10", null], integers.map((n) => n + "é€".slice(0, n & 3))]) {
   assertEqual(list.toSorted(), list.toSorted(byText));
 }
+for (const letters of ["ab", "a\0\xff", "a\0\uffff€"]) {
+  const word = () => make(below(5), () => letters[below(letters.length)]).join("");
+  const words = make(300, () => "shared".repeat(below(4)) + word());
+  assertEqual(words.toSorted(), words.toSorted(byText));
+  const boxes = words.map((text) => [text]);
+  const stable = boxes.toSorted(byText);
+  assert(boxes.sort().every((box, index) => box === stable[index]));
+}
 assertEqual([, undefined, 2, , 1].sort(), [1, 2, undefined, , ,]);
 
 // A comparator that is inconsistent, throws or empties the array loses nothing.
