@@ -3,6 +3,7 @@
 #include "runtime/comparison.h"
 #include "runtime/enumeration.h"
 #include "runtime/iteration.h"
+#include "runtime/property_cache.h"
 
 namespace retrace {
 
@@ -21,8 +22,10 @@ Result<Value> object_assign(Vm& vm, const Call& call) {
   Object* target = TRY(to_object(vm, call[0]));
   for (Value source : call.arguments(1)) {
     if (source.is_nullish()) continue;
-    TRY(for_each_enumerable(vm, TRY(to_object(vm, source)), KeyTypes::StringsAndSymbols,
-                            [&](PropertyKey key, Value value) { return target->set(vm, key, value); }));
+    TRY(for_each_enumerable(
+        vm, TRY(to_object(vm, source)), KeyTypes::StringsAndSymbols, [&](PropertyKey key, Value value) {
+          return key.is_index() ? target->set(vm, key, value) : set_cached(vm, target, key, value, OnFailure::Throw);
+        }));
   }
   return target;
 }

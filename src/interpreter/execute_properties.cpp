@@ -2,6 +2,7 @@
 #include "interpreter/execute.h"
 #include "interpreter/fast_paths.h"
 #include "interpreter/subject.h"
+#include "runtime/named_properties.h"
 #include "runtime/operations.h"
 
 namespace retrace {
@@ -35,8 +36,8 @@ Result<void> set_generically(Vm& vm, Code& code, Value base, PropertyKey key, Va
 
 Value index_as_value(PropertyKey key) { return Value::integer(key.as_index()); }
 
-Property find_private(Vm& vm, Value base, Value key) {
-  return base.is_object() ? base.as_object()->ordinary_get_own(vm, key.as<Symbol>()) : Property{};
+[[gnu::always_inline]] inline Property find_private(Vm& vm, Value base, Value key) {
+  return base.is_object() ? find_named(vm, base.as_object(), key.as<Symbol>()) : Property{};
 }
 
 Value name_of_private(Value key) { return key.as<Symbol>()->description; }
@@ -165,7 +166,8 @@ Result<void> execute(Vm& vm, Code&, const op::SetPrivate&, Value object, Value k
     return {};
   }
   if (!member.is_writable()) return vm.type_error("Private method '{}' is not writable", name_of_private(key));
-  object.as_object()->put_own(vm, key.as<Symbol>(), value, member.attributes);
+  PropertyKey name = key.as<Symbol>();
+  overwrite_named(vm, object.as_object(), name, object.as_object()->shape(vm)->find(name)->slot, value);
   return {};
 }
 

@@ -5,6 +5,7 @@
 #include <cstring>
 
 #include "runtime/elements.h"
+#include "runtime/enumeration.h"
 
 namespace retrace {
 
@@ -68,6 +69,24 @@ void add_named(Vm& vm, Object* object, PropertyKey key, Property property) {
   if (shape->is_full()) object->grow_overflow(vm);
   object->slot(shape->location_of(shape->slot_count())).set(vm, object, property.value);
   object->set_shape(vm, next);
+}
+
+bool copy_plain_properties(Vm& vm, Object* target, Object* source) {
+  const Shape* model = source->shape(vm);
+  Shape* shape = target->shape(vm);
+  if (target->kind != CellKind::Object || shape->flags != 0 || shape->slot_count() > 0) return false;
+  if (!shape_lists_keys(source, *model)) return false;
+  for (uint32_t slot = 0; slot < model->slot_count(); ++slot) {
+    bool is_plain = (model->attributes_at(slot) & (kEnumerable | kAccessor)) == kEnumerable;
+    if (!is_plain || !model->key_at(slot).is_name() || !shape->can_transition()) return false;
+    shape = shape->with_property(vm, model->key_at(slot), kDefaultAttributes);
+  }
+  reserve_slots(vm, target, shape->slot_count());
+  for (uint32_t slot = 0; slot < shape->slot_count(); ++slot) {
+    target->slot(shape->location_of(slot)).set(vm, target, source->slot(model->location_of(slot)));
+  }
+  target->set_shape(vm, shape);
+  return true;
 }
 
 void overwrite_named(Vm& vm, Object* object, PropertyKey key, uint32_t slot, Value value) {

@@ -39,6 +39,9 @@ inline Shape* settled_shape(Vm& vm, Object* object) {
 Object* create_dictionary(Vm& vm);  // With no prototype, for the engine's own maps.
 
 void add_named(Vm& vm, Object* object, PropertyKey key, Property property);  // The key is absent.
+// Gives a bare object the properties of another in one step, if they are all enumerable data properties with names.
+// Otherwise gives false, and changes nothing.
+bool copy_plain_properties(Vm& vm, Object* target, Object* source);
 void overwrite_named(Vm& vm, Object* object, PropertyKey key, uint32_t slot, Value value);
 void replace_named(Vm& vm, Object* object, PropertyKey key, ShapeEntry entry, Property property);
 void remove_named(Vm& vm, Object* object, uint32_t slot);

@@ -7,6 +7,7 @@
 #include "runtime/conversions.h"
 #include "runtime/elements.h"
 #include "runtime/enumeration.h"
+#include "runtime/named_properties.h"
 #include "runtime/property_cache.h"
 #include "runtime/proxy.h"
 
@@ -199,6 +200,8 @@ Result<void> enumerable_own_keys(Vm& vm, Object* object, RootedValues& key_words
 // https://tc39.es/ecma262/#sec-copydataproperties
 Result<void> copy_data_properties(Vm& vm, Object* target, Value source, std::span<const Value> excluded_key_words) {
   if (source.is_nullish()) return {};
+  if (source.is_object() && excluded_key_words.empty() && copy_plain_properties(vm, target, source.as_object()))
+    return {};
   return for_each_enumerable(
       vm, TRY(to_object(vm, source)), KeyTypes::StringsAndSymbols,
       [&](PropertyKey key) { return std::ranges::find(excluded_key_words, key.word()) == excluded_key_words.end(); },
