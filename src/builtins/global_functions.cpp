@@ -82,8 +82,13 @@ void append_escape(StringBuilder& builder, char16_t unit) {
 // Negative unless there are that many hexadecimal digits.
 int32_t hex_at(StringView text, uint32_t start, uint32_t count) {
   if (start + count > text.length()) return -1;
-  Numeral numeral = parse_digits(text.substring(start, count), 16);
-  return numeral.length == count ? static_cast<int32_t>(numeral.value) : -1;
+  int32_t number = 0;
+  for (uint32_t index = start; index < start + count; ++index) {
+    int digit = digit_value(text[index]);
+    if (digit >= 16) return -1;
+    number = number * 16 + digit;
+  }
+  return number;
 }
 
 // https://tc39.es/ecma262/#sec-encode

@@ -83,6 +83,14 @@ std::optional<int> collate_ascii(StringView left, StringView right) {
   }
 }
 
+const UCollator* open_collator() {
+  UErrorCode status = U_ZERO_ERROR;
+  UCollator* collator = ucol_open("", &status);
+  ucol_setAttribute(collator, UCOL_NORMALIZATION_MODE, UCOL_ON, &status);
+  check(status);
+  return collator;
+}
+
 }  // namespace
 
 Result<String*> convert_case(Vm& vm, String* text, LetterCase target) {
@@ -110,14 +118,9 @@ Result<String*> normalize(Vm& vm, String* text, NormalForm form) {
 
 int collate(StringView left, StringView right) {
   if (std::optional<int> order = collate_ascii(left, right)) return *order;
-  UErrorCode status = U_ZERO_ERROR;
-  UCollator* collator = ucol_open("", &status);  // ICU keeps the tables between calls.
-  ucol_setAttribute(collator, UCOL_NORMALIZATION_MODE, UCOL_ON, &status);
-  check(status);
-  int order = ucol_strcoll(collator, left.to_utf16().data(), static_cast<int32_t>(left.length()),
-                           right.to_utf16().data(), static_cast<int32_t>(right.length()));
-  ucol_close(collator);
-  return order;
+  static const UCollator* const kCollator = open_collator();  // Comparing does not change it, so threads may share it.
+  return ucol_strcoll(kCollator, left.to_utf16().data(), static_cast<int32_t>(left.length()), right.to_utf16().data(),
+                      static_cast<int32_t>(right.length()));
 }
 
 }  // namespace retrace
