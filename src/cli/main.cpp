@@ -10,6 +10,7 @@
 #include <cstring>
 
 #include "api/engine.h"
+#include "builtins/atomics.h"
 #include "cli/allocator.h"
 #include "cli/command_line.h"
 #include "cli/error_report.h"
@@ -55,13 +56,20 @@ Result<host::Loader::Completion> start_program(Vm& vm, host::Loader& loader, con
   }
 }
 
+Result<void> run_until_idle(Vm& vm) {
+  do {
+    TRY(run_jobs(vm));
+  } while (TRY(time_out_next_async_wait(vm)));
+  return {};
+}
+
 Result<void> run_program(Vm& vm, host::Loader& loader, const CommandLine& line) {
   for (const char* path : line.includes) {
     TRY(evaluate_script(vm, path, TRY(require_text(vm, path, host::read_source(path)))));
   }
   auto [value, module] = TRY(start_program(vm, loader, line));
   // A module that failed at once is reported before any job runs, like a script.
-  if (module == nullptr || !module->is_rejected()) TRY(run_jobs(vm));
+  if (module == nullptr || !module->is_rejected()) TRY(run_until_idle(vm));
   if (module != nullptr && module->is_rejected()) return vm.throw_value(module->result());
   if (Promise* rejected = line.test262 ? nullptr : take_unhandled_rejection(vm)) {
     return vm.throw_value(rejected->result());
