@@ -81,11 +81,12 @@ Result<Value> function_has_instance(Vm& vm, const Call& call) {
 }
 
 // https://tc39.es/ecma262/#sec-%throwtypeerror%
-// Other engines give sloppy functions a `caller` and `arguments`, and old libraries read them, so that gives null.
+// Other engines give sloppy functions a `caller` and `arguments`, and old libraries read them. Undefined tells them
+// that the extension is not supported, where null would say that there is no caller.
 Result<Value> throw_type_error(Vm& vm, const Call& call) {
   if (const auto* closure = call.receiver().as_if<Closure>()) {
     const bytecode::FunctionInfo& info = *closure->code->info;
-    if (!info.is_strict && info.is_constructor()) return Value::null();
+    if (!info.is_strict && info.is_constructor()) return Value::undefined();
   }
   return vm.type_error(
       "'caller', 'callee', and 'arguments' properties may not be accessed on strict mode functions or the arguments "

@@ -58,7 +58,8 @@ std::optional<std::string> text_of(const syntax::Name* name) {
 // After the module's scope has been laid out.
 void describe_module(const syntax::ModuleSyntax& module, ModuleInfo& info) {
   for (const syntax::ModuleSyntax::Request& request : module.requests) {
-    info.requests.push_back({std::string(request.specifier), {request.attributes.begin(), request.attributes.end()}});
+    info.requests.push_back(
+        {std::string(request.specifier), {request.attributes.begin(), request.attributes.end()}, request.position});
   }
   std::unordered_map<const syntax::Variable*, const syntax::ModuleSyntax::Import*> imports;
   for (const syntax::ModuleSyntax::Import& entry : module.imports) {

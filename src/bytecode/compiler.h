@@ -44,6 +44,7 @@ struct ModuleInfo {
   struct Request {
     std::string specifier;
     std::vector<std::pair<std::string, std::string>> attributes;
+    uint32_t position = 0;
   };
   struct Import {
     uint32_t request;

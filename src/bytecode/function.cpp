@@ -5,7 +5,8 @@
 namespace retrace::bytecode {
 
 std::optional<uint32_t> FunctionBody::handler_for(uint32_t offset) const {
-  for (const Handler& handler : handlers) {
+  auto first = std::ranges::upper_bound(handlers, offset, {}, &Handler::target);
+  for (const Handler& handler : std::span(first, handlers.end())) {
     if (offset >= handler.start && offset < handler.end) return handler.target;
   }
   return std::nullopt;

@@ -34,7 +34,7 @@ struct LiteralNode {
 };
 
 struct Handler {
-  uint32_t start, end, target;  // Covers [start, end). Inner handlers come first.
+  uint32_t start, end, target;  // Covers [start, end). Sorted by target, so inner handlers come first.
 };
 
 struct Loop {
@@ -104,6 +104,8 @@ enum class FunctionKind : uint8_t {
 struct FunctionInfo {
   std::string name;  // WTF-8: the `name` property, where the syntax decides it.
   uint32_t source_start = 0, source_end = 0;
+  // For stack traces, the text that says whose it is: the name of its class, or the `a.b.c` that it is assigned to.
+  uint32_t owner_start = 0, owner_end = 0;
   uint32_t length = 0;
   FunctionKind kind = FunctionKind::Normal;
   bool is_strict = false;

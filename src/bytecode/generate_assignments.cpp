@@ -7,7 +7,15 @@
 namespace retrace::bytecode {
 
 namespace {
+
 constexpr size_t kMostCountedProperties = 64;
+
+// Whether it is spelled `a.b.c`.
+bool is_dotted_path(const ast::Node* node) {
+  for (; node->is(ast::Kind::Member) && !node->is_parenthesized; node = node->as<ast::Member>().object) continue;
+  return (node->is(ast::Kind::Identifier) || node->is(ast::Kind::Implicit)) && !node->is_parenthesized;
+}
+
 }  // namespace
 
 const ast::Node* Generator::object_of(const Node& property) {
@@ -89,15 +97,33 @@ Generator::Place Generator::prepare_super(const ast::Index& node) {
   return place;
 }
 
+// For a place that is only written. Strict code may not assign a global that does not exist when its name is evaluated,
+// even if the code that runs in between creates it.
+Generator::Place Generator::prepare_for_store(const Node& target, uint32_t stable_until, bool runs_code_between) {
+  Place place = prepare(target, stable_until);
+  const Binding& binding = place.binding;
+  if (place.type == Place::Type::Variable && binding.where == Binding::Where::Global && header_.is_strict &&
+      runs_code_between && !binding.name->is_declared_globally) {
+    place.was_defined = new_register();
+    emit<op::LoadUndefined>(*place.was_defined);
+    emit<op::HasBinding>(*place.was_defined, *place.was_defined, name(binding.name), false);
+  }
+  return place;
+}
+
 // For a place that is read and then written, whose key must be converted only once.
 Generator::Place Generator::prepare_for_update(const Node& target, uint32_t stable_until) {
   Place place = prepare(target, stable_until);
   bool has_key = place.type == Place::Type::Element || place.type == Place::Type::Super;
   if (!has_key || is_primitive(*target.as<ast::Index>().key)) return place;
-  const Node& object = *object_of(target);
+  // A nullish object fails before its key is converted. Reading from it throws an error that names the key.
   Register key = scratch(place.key);
-  mark(place.position, object.start, object.end);
-  emit<op::RequireCoercible>(place.object);
+  Label has_object;
+  jump<op::JumpIfNullish>(has_object, place.object, false);
+  load(place, key);
+  emit<op::Throw>(key);
+  bind(has_object);
+  mark(place.position);
   emit<op::ToPropertyKey>(key, std::exchange(place.key, key));
   return place;
 }
@@ -130,6 +156,13 @@ void Generator::store_variable(const Place& place, Register value) {
     emit<op::SetBinding>(place.object, value, name(place.binding.name));
     jump(end);
     bind(no_object);
+  }
+  if (place.was_defined) {
+    Label is_defined;
+    jump<op::JumpIfTruthy>(is_defined, *place.was_defined, true);
+    mark(place.binding.position);
+    throw_static(StaticError::NotDefined, place.binding.name);
+    bind(is_defined);
   }
   store(place.binding, value);
   bind(end);
@@ -182,7 +215,7 @@ Register Generator::assignment(const ast::Binary& node, Register spare) {
     destructure(target, source, node.right);
     return source;
   }
-  Place place = prepare(target, node.end);
+  Place place = prepare_for_store(target, node.end, !node.right->is_constant);
   if (place.type == Place::Type::Variable && is_plain_register(place.binding)) {
     into(*node.right, place.binding.holder, name_given_by(target));
     return place.binding.holder;
@@ -193,6 +226,10 @@ Register Generator::assignment(const ast::Binary& node, Register spare) {
     this_properties_.push_back(place.name);
   }
   Register stored = value_in(*node.right, spare, name_given_by(target));
+  if (target.is(Kind::Member) && node.right->is(Kind::Function) && is_dotted_path(&target)) {
+    set_owner(*node.right, target.start, target.end);
+  }
+  if (place.type != Place::Type::Variable) place.position = node.operator_position;
   store(place, stored);
   return stored;
 }

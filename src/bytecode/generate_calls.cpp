@@ -11,9 +11,13 @@ bool has_spread(ast::NodeList list) {
   return std::any_of(list.begin(), list.end(), [](const ast::Node* node) { return node->is(ast::Kind::Spread); });
 }
 
-// A method call points at the method's name.
-uint32_t call_position(const ast::Node& callee) {
-  return callee.is(ast::Kind::Member) ? callee.end - callee.as<ast::Member>().name->length : callee.start;
+// A call points at the name of what it calls, or else at its arguments.
+uint32_t call_position(const ast::Call& call) {
+  const ast::Node& callee = *call.callee;
+  if (callee.is(ast::Kind::Member)) return callee.end - callee.as<ast::Member>().name->length;
+  if (callee.is(ast::Kind::PrivateMember) || callee.is(ast::Kind::SuperMember))
+    return callee.as<ast::Index>().key->start;
+  return callee.is(ast::Kind::Identifier) ? callee.start : call.callee_end;
 }
 
 }  // namespace
@@ -78,7 +82,7 @@ void Generator::call(const ast::Call& node, Register result) {
   if (node.is_optional) jump<op::JumpIfNullish>(*chain_end_, slots, true);
   operand::Range range = arguments(slots, node.arguments);
   bool is_spread = has_spread(node.arguments);
-  mark(call_position(*node.callee), node.callee->start, node.callee->end);
+  mark(call_position(node), node.callee_start, node.callee_end);
   if (node.is_direct_eval) {
     EvalSite site{{link_at(node.start), surroundings_.field_count}, node.permissions, node.is_strict};
     body().eval_sites.push_back(std::make_shared<EvalSite>(std::move(site)));
@@ -90,11 +94,11 @@ void Generator::call(const ast::Call& node, Register result) {
   }
 }
 
-void Generator::construct(Register slots, ast::NodeList list, Register new_target, uint32_t start, const Node& callee,
+void Generator::construct(Register slots, ast::NodeList list, Register new_target, PositionEntry where,
                           Register result) {
   emit<op::LoadUndefined>(slots + 1);
   operand::Range range = arguments(slots, list);
-  mark(start, callee.start, callee.end);
+  mark(where.position, where.subject_start, where.subject_end);
   if (has_spread(list)) return emit<op::ConstructSpread>(result, slots, new_target, slots + 2);
   emit<op::Construct>(result, range, new_target);
 }
@@ -102,7 +106,7 @@ void Generator::construct(Register slots, ast::NodeList list, Register new_targe
 void Generator::new_expression(const ast::Call& node, Register result) {
   Register slots = call_slots(result);
   into(*node.callee, slots);
-  construct(slots, node.arguments, slots, node.start, *node.callee, result);
+  construct(slots, node.arguments, slots, {0, node.start, node.callee_start, node.callee_end}, result);
 }
 
 // https://tc39.es/ecma262/#sec-super-keyword-runtime-semantics-evaluation
@@ -110,7 +114,7 @@ void Generator::super_call(const ast::SuperCall& node, Register result) {
   Register new_target = value(*node.new_target);
   Register instance = new_register(2);
   emit<op::GetPrototype>(instance, value_in(*node.callee, instance));
-  construct(instance, node.arguments, new_target, node.start, *node.callee, instance);
+  construct(instance, node.arguments, new_target, {0, node.start, 0, 0}, instance);
 
   Binding binding = resolve(*node.this_value);
   Register previous = binding.where == Binding::Where::Register ? binding.holder : new_register();

@@ -15,13 +15,16 @@ uint32_t count_instance_elements(const ast::Class& node) {
   });
 }
 
+// No function of a class can run before its closing brace.
+uint32_t created_at_of(const ast::Class& node) { return node.end - 1; }
+
 }  // namespace
 
 // An anonymous class takes its name from `name`, or at run time from `key`.
 void Generator::class_definition(const ast::Class& node, std::string_view name, std::optional<Register> key,
                                  Register result) {
   Nesting nesting(*this);
-  uint32_t created_at = node.end - 1;
+  uint32_t created_at = created_at_of(node);
   Register constructor = new_register();
   Register prototype = new_register();
   enter_scope(node.name_scope);
@@ -49,7 +52,7 @@ void Generator::class_definition(const ast::Class& node, std::string_view name, 
     if (uses_home) emit<op::SetScoped>(environment_.holder, prototype, 0, 0);
   }
   for (const ast::Property& element : node.elements) {
-    class_element(element, element.is_static ? constructor : prototype, created_at);
+    class_element(node, element, element.is_static ? constructor : prototype);
   }
 
   Register initializer = new_register();
@@ -67,14 +70,17 @@ void Generator::class_definition(const ast::Class& node, std::string_view name, 
 }
 
 // The part of an element that is done once, when the class is defined.
-void Generator::class_element(const ast::Property& element, Register home, uint32_t created_at) {
+void Generator::class_element(const ast::Class& node, const ast::Property& element, Register home) {
   bool is_field = element.kind == PropertyKind::Field;
   if (element.kind == PropertyKind::StaticBlock || (is_field && !element.storage)) return;
   Temporaries temporaries(*this);
   Register key = new_register();
   if (!element.is_private) property_key(element, key);
   if (is_field) return initialize(*element.storage, key);
-  Register function = property_value(element, key, home, created_at);
+  Register function = property_value(element, key, home, created_at_of(node));
+  if (node.binding && element.kind == PropertyKind::Method && !element.is_private) {
+    set_owner(*element.value, node.binding->declared_at, node.binding->declared_at + node.name->length);
+  }
   if (element.storage) return initialize(*element.storage, function);
   if (element.is_private) return define_private(element, home, function);
   DefineKind kind = DefineKind::Method;

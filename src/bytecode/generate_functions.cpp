@@ -73,7 +73,7 @@ std::unique_ptr<FunctionBody> Generator::generate() {
   new_register(body().parameter_count);
   mark(header_.start);
   if (header_.is_async || header_.is_generator) {
-    coroutine_ = new_register();
+    coroutine_ = new_register();  // Stack traces look for it right after the parameters.
     body().needs_frame = true;
   }
   if (syntax::is_class_constructor(header_.syntax)) emit<op::RequireNewTarget>(kNewTargetRegister);
@@ -243,6 +243,13 @@ void Generator::method(const ast::Function& function, std::string_view name, Reg
   enter_home_scope();
   emit<op::SetScoped>(environment_.holder, home, 0, 0);
   closure(function, name, result, created_at);
+}
+
+// If the node that was just compiled is a function, says whose it is.
+void Generator::set_owner(const Node& function, uint32_t start, uint32_t end) {
+  if (!function.is(Kind::Function) || compilation_.error) return;
+  body().functions.back()->owner_start = start;
+  body().functions.back()->owner_end = end;
 }
 
 // A method that uses `super` closes over one more scope, whose only slot is its home object.

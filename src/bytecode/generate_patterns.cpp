@@ -14,7 +14,8 @@ Generator::Target Generator::begin_target(const Node& element, std::optional<Reg
     target.node = element.as<ast::Binary>().left;
     target.fallback = element.as<ast::Binary>().right;
   }
-  if (!target.node->is_pattern()) target.place = prepare(*target.node, element.end);
+  if (!target.node->is_pattern())
+    target.place = prepare_for_store(*target.node, element.end, !value || target.fallback);
   if (value) {
     target.value = *value;
   } else if (target.place.type == Place::Type::Initialization &&
@@ -26,14 +27,14 @@ Generator::Target Generator::begin_target(const Node& element, std::optional<Reg
   return target;
 }
 
-void Generator::finish_target(const Target& target) {
+void Generator::finish_target(const Target& target, const Node* subject) {
   if (target.fallback) {
     Label has_value;
     jump<op::JumpIfUndefined>(has_value, target.value, false);
     into(*target.fallback, target.value, name_given_by(*target.node));
     bind(has_value);
   }
-  target.node->is_pattern() ? destructure(*target.node, target.value, nullptr) : store(target.place, target.value);
+  target.node->is_pattern() ? destructure(*target.node, target.value, subject) : store(target.place, target.value);
 }
 
 // The subject is the expression that gave the value, for error messages.
@@ -65,7 +66,7 @@ void Generator::object_pattern(const ast::Object& pattern, Register source) {
     Target target = begin_target(*property.value);
     mark(property.key->start);
     text ? get_property(target.value, source, *text) : emit<op::GetElement>(target.value, source, key);
-    finish_target(target);
+    finish_target(target, property.key);
   }
 }
 

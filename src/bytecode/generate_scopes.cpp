@@ -194,6 +194,7 @@ void Generator::declare_external_variables(const Scope* scope) {
       fail({"Identifier '" + text + "' has already been declared", variable->declared_at});
     } else if (!host) {
       body().globals.push_back({global_kind(variable->kind), name(variable->name)});
+      variable->name->is_declared_globally |= header_.syntax == FunctionSyntax::Script;
     } else if (!find_declared(*host, variable->name)) {
       emit<op::GetScopedConstant>(object, kScopeRegister, depth, OuterScope::kObjectSlot);
       emit<op::DeclareVariable>(object, name(variable->name));

@@ -112,6 +112,7 @@ class Generator : private Emitter {
     uint32_t name = 0;
     uint32_t position = 0;
     Binding binding{};
+    std::optional<Register> was_defined{};  // For a global, if it matters: whether it existed.
   };
 
   // One element of a pattern, between evaluating its target and storing into it.
@@ -166,6 +167,7 @@ class Generator : private Emitter {
   void method(const ast::Function& function, std::string_view name, Register home, Register result,
               uint32_t created_at);
   void enter_home_scope();
+  void set_owner(const Node& function, uint32_t start, uint32_t end);
 
   // generate_scopes.cpp
   Register new_register(uint32_t count = 1);
@@ -230,8 +232,7 @@ class Generator : private Emitter {
   void callee_and_receiver(const Node& callee, Register slots);
   operand::Range arguments(Register slots, ast::NodeList list);
   void call(const ast::Call& node, Register result);
-  void construct(Register slots, ast::NodeList list, Register new_target, uint32_t start, const Node& callee,
-                 Register result);
+  void construct(Register slots, ast::NodeList list, Register new_target, PositionEntry where, Register result);
   void new_expression(const ast::Call& node, Register result);
   void super_call(const ast::SuperCall& node, Register result);
   void invoke(Register result, Register callee, Register receiver, std::optional<Register> argument = std::nullopt);
@@ -250,7 +251,7 @@ class Generator : private Emitter {
 
   // generate_classes.cpp
   void class_definition(const ast::Class& node, std::string_view name, std::optional<Register> key, Register result);
-  void class_element(const ast::Property& element, Register home, uint32_t created_at);
+  void class_element(const ast::Class& node, const ast::Property& element, Register home);
   void define_private(const ast::Property& element, Register object, Register value);
   void initializer_body();
   void field(const ast::Property& element);
@@ -263,6 +264,7 @@ class Generator : private Emitter {
   Place prepare(const Node& target, uint32_t stable_until, std::optional<Register> spare = std::nullopt);
   Place prepare_property(const Node& node, Register object, uint32_t stable_until);
   Place prepare_super(const ast::Index& node);
+  Place prepare_for_store(const Node& target, uint32_t stable_until, bool runs_code_between);
   Place prepare_for_update(const Node& target, uint32_t stable_until);
   void load(const Place& place, Register result);
   void store_variable(const Place& place, Register value);
@@ -278,7 +280,7 @@ class Generator : private Emitter {
 
   // generate_patterns.cpp
   Target begin_target(const Node& element, std::optional<Register> value = std::nullopt);
-  void finish_target(const Target& target);
+  void finish_target(const Target& target, const Node* subject = nullptr);
   void destructure(const Node& pattern, Register source, const Node* subject);
   void object_pattern(const ast::Object& pattern, Register source);
   bool is_plain_array_pattern(const ast::List& pattern) const;

@@ -1,6 +1,7 @@
 #include "cli/error_report.h"
 
 #include <fmt/core.h>
+#include <unicode/uchar.h>
 #include <unicode/utf8.h>
 
 #include <algorithm>
@@ -9,6 +10,7 @@
 #include "runtime/code.h"
 #include "runtime/errors.h"
 #include "syntax/source_location.h"
+#include "syntax/wtf8.h"
 
 namespace retrace::cli {
 
@@ -18,11 +20,27 @@ namespace {
 constexpr size_t kContext = 70;
 constexpr std::string_view kEllipsis = "...";
 
-// Gives the text with its control characters, which a terminal would obey, as spaces.
+// Gives the text as UTF-8, with its control characters, which a terminal would obey, as spaces.
 std::string printable(std::string_view text) {
-  std::string copy(text);
-  std::ranges::replace_if(copy, [](unsigned char byte) { return (byte < ' ' && byte != '\t') || byte == 0x7f; }, ' ');
+  std::string copy;
+  for (const char *cursor = text.data(), *end = cursor + text.size(); cursor < end;) {
+    char32_t character = syntax::read_code_point(cursor, end);
+    bool is_control = character != '\t' && u_isISOControl(static_cast<UChar32>(character));
+    syntax::append_code_point(copy, is_control ? U' ' : U_IS_SURROGATE(character) ? U'\uFFFD' : character);
+  }
   return copy;
+}
+
+// White space that takes as many cells of a terminal as the text.
+std::string blanks_under(std::string_view text) {
+  std::string blanks;
+  for (const char *cursor = text.data(), *end = cursor + text.size(); cursor < end;) {
+    auto character = static_cast<UChar32>(syntax::read_code_point(cursor, end));
+    if ((U_GET_GC_MASK(character) & (U_GC_MN_MASK | U_GC_ME_MASK | U_GC_CF_MASK)) != 0) continue;
+    int width = u_getIntPropertyValue(character, UCHAR_EAST_ASIAN_WIDTH);
+    blanks += character == '\t' ? "\t" : width == U_EA_WIDE || width == U_EA_FULLWIDTH ? "  " : " ";
+  }
+  return blanks;
 }
 
 std::string show_place(SourcePlace place) {
@@ -38,13 +56,9 @@ std::string show_place(SourcePlace place) {
 
   std::string before = std::string(start > line_start ? kEllipsis : "") + printable(text.substr(start, caret - start));
   std::string after = printable(text.substr(caret, end - caret)) + std::string(end < line_end ? kEllipsis : "");
-  std::string padding;
-  for (char byte : before) {
-    if (!U8_IS_TRAIL(byte)) padding += byte == '\t' ? '\t' : ' ';
-  }
   std::string gutter = fmt::format("{:6}", location.line);
   return fmt::format("\n  --> {}:{}:{}\n{} | {}{}\n{} | {}^", place.source->name, location.line, location.column,
-                     gutter, before, after, std::string(gutter.size(), ' '), padding);
+                     gutter, before, after, std::string(gutter.size(), ' '), blanks_under(before));
 }
 
 // Showing a value may run the program's code, such as a getter, which may throw in turn.

@@ -82,17 +82,19 @@ class Inspector {
       TRY(object->own_keys(vm_, all));
     }
     bool is_error = object->is<ErrorObject>();
+    RootedValues hidden(vm_);  // Shown all the same, and last.
     for (Value word : all) {
       PropertyKey key = PropertyKey::from_word(word);
       Property property = TRY(own_property(object, key));
       bool is_shown = !property || property.is_enumerable();
-      if (is_error && (key == Atom::cause || key == Atom::errors)) is_shown = true;
+      if (is_error && !is_shown && (key == Atom::cause || key == Atom::errors)) hidden.push_back(word);
       if (is_error && is_shown && (key == Atom::name || key == Atom::message || key == Atom::stack)) {
         is_shown = !property.value.is_string() ||
                    base.find(property.value.as_string()->view(vm_).to_utf8()) == std::string_view::npos;
       }
       if (is_shown) keys.push_back(word);
     }
+    keys.insert(keys.end(), hidden.begin(), hidden.end());
     return {};
   }
 

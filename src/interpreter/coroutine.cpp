@@ -141,7 +141,9 @@ Result<Value> suspend(Vm& vm, Frame& frame, const op::YieldResult& op) {
 
 Result<Value> suspend(Vm& vm, Frame& frame, const op::Await& op) {
   TRY(await_value(vm, frame.registers()[op.value], &as_coroutine(frame.registers()[op.coroutine])));
-  return save(vm, frame, op.coroutine, Coroutine::State::Awaiting).owner.get();
+  Coroutine& coroutine = save(vm, frame, op.coroutine, Coroutine::State::Awaiting);
+  coroutine.pc = frame.pc;
+  return coroutine.owner.get();
 }
 
 Result<Value> execute(Vm& vm, Code& code, const op::NewCoroutine&, Value callee) {

@@ -4,14 +4,14 @@
 
 #include "bytecode/ops.h"
 #include "interpreter/interpreter.h"
-#include "runtime/jobs.h"
+#include "runtime/suspended_call.h"
 
 namespace retrace {
 
 struct SuspensionPoint;
 
 // The saved registers follow.
-struct Coroutine : Job {
+struct Coroutine : SuspendedCall {
   enum class State : uint8_t {
     Running,  // Also once its function has returned or thrown.
     Unstarted,
@@ -26,8 +26,6 @@ struct Coroutine : Job {
 
   Field<Value>* saved() { return reinterpret_cast<Field<Value>*>(this + 1); }
 
-  Code* code;
-  Field<Object*> owner;  // The generator, or the promise of an async function.
   const SuspensionPoint* point;
   State state;
   bytecode::ResumeMode mode;

@@ -1,7 +1,7 @@
 // `arguments` and rest parameters. https://tc39.es/ecma262/#sec-arguments-exotic-objects
 //
-// An unmapped arguments object is an ordinary object with dense elements. A mapped one is the same, except that the
-// indices that have a parameter are holes there, and its internal methods keep them in a list of their own.
+// An unmapped arguments object is an ordinary object with dense elements. A mapped one is sparse, like every object
+// that is exotic about indices, and its internal methods keep the arguments in a list of their own.
 #include <algorithm>
 
 #include "interpreter/execute.h"
@@ -54,7 +54,8 @@ Result<Property> mapped_get_own(Vm& vm, Object* object, PropertyKey key) {
 Result<Value> mapped_get(Vm& vm, Object* object, PropertyKey key, Value receiver) {
   Parameters& parameters = parameters_of(object);
   const Parameters::Entry* entry = parameters.find(key);
-  if (entry != nullptr && entry->is_mapped()) return parameters.read(*entry).value;
+  if (Property own = entry != nullptr ? parameters.read(*entry) : Property{}; own && !own.is_accessor())
+    return own.value;
   return object->ordinary_get(vm, key, receiver);
 }
 
@@ -105,9 +106,9 @@ struct ArgumentsState : Record {
 
 ArgumentsState& state_of(Vm& vm) { return vm.realm->state<ArgumentsState>(vm, Realm::State::Arguments); }
 
-// The elements are the arguments from `first` on, at their own indices.
+// With its named properties, and no elements yet.
 template <typename T>
-T* create_arguments(Vm& vm, Field<Shape*>& shape, const Call& call, Value callee, uint32_t first) {
+T* create_arguments(Vm& vm, Field<Shape*>& shape, const Call& call, Value callee) {
   if (shape.get() == nullptr) [[unlikely]] {
     Shape* made = Shape::root(vm, kClassOf<T>, vm.intrinsic(Intrinsic::ObjectPrototype), 3)
                       ->with_property(vm, Atom::length, kHidden)
@@ -120,11 +121,15 @@ T* create_arguments(Vm& vm, Field<Shape*>& shape, const Call& call, Value callee
   object->slot(shape->location_of(0)).initialize(Value::integer(call.count));
   object->slot(shape->location_of(1)).initialize(callee);
   object->slot(shape->location_of(2)).initialize(values);
-  if (first < call.count) {
-    allocate_elements(vm, object, call.count);
-    object->elements_header().length = call.count;
-    for (uint32_t index = first; index < call.count; ++index) object->elements_[index] = call[index];
-  }
+  return object;
+}
+
+Object* create_unmapped(Vm& vm, Field<Shape*>& shape, const Call& call, Value callee) {
+  auto* object = create_arguments<UnmappedArguments>(vm, shape, call, callee);
+  if (call.count == 0) return object;
+  allocate_elements(vm, object, call.count);
+  object->elements_header().length = call.count;
+  for (uint32_t index = 0; index < call.count; ++index) object->elements_[index] = call[index];
   return object;
 }
 
@@ -136,24 +141,23 @@ Result<Value> execute(Vm& vm, Code&, const op::NewArguments&) {
     Value thrower = vm.intrinsic(Intrinsic::ThrowTypeError);
     state.forbidden_callee.set(vm, &state, Accessor::create(vm, thrower, thrower));
   }
-  return create_arguments<UnmappedArguments>(vm, state.strict_shape, *vm.top_frame->call, state.forbidden_callee.get(),
-                                             0);
+  return create_unmapped(vm, state.strict_shape, *vm.top_frame->call, state.forbidden_callee.get());
 }
 
 Result<Value> execute(Vm& vm, Code& code, const op::NewMappedArguments&, Value scope) {
   const Call& call = *vm.top_frame->call;
   const std::vector<uint32_t>& slots = code.body->parameter_slots;
-  uint32_t count = std::min(call.count, static_cast<uint32_t>(slots.size()));
-  if (count == 0) return create_arguments<UnmappedArguments>(vm, state_of(vm).sloppy_shape, call, call.callee(), 0);
+  uint32_t count = call.count;
+  if (count == 0 || slots.empty()) return create_unmapped(vm, state_of(vm).sloppy_shape, call, call.callee());
 
-  auto* object = create_arguments<MappedArguments>(vm, state_of(vm).mapped_shape, call, call.callee(), count);
+  auto* object = create_arguments<MappedArguments>(vm, state_of(vm).mapped_shape, call, call.callee());
   auto* parameters = make_cell<Parameters>(vm, count * sizeof(Parameters::Entry));
   parameters->scope = scope.as_if<Scope>();
   parameters->count = count;
   for (uint32_t index = 0; index < count; ++index) {
     Parameters::Entry& entry = parameters->entries()[index];
     entry.value.initialize(call[index]);
-    entry.scope_slot = slots[index];
+    entry.scope_slot = index < slots.size() ? slots[index] : bytecode::FunctionBody::kUnmapped;
     entry.attributes = kDefaultAttributes;
   }
   object->parameters.set(vm, object, parameters);

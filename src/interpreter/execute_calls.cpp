@@ -15,6 +15,14 @@ namespace {
   return vm.type_error("{} is not a {}", subject_of(vm, code, op, callee), what);
 }
 
+[[gnu::cold, gnu::noinline]] Thrown not_a_constructor(Vm& vm, const Code& code, const void* op, Value callee) {
+  // Only `super()` constructs something that the source does not spell out.
+  if (has_subject(code, op)) return is_not(vm, code, op, callee, "constructor");
+  bool extends_null = callee == Value(vm.intrinsic(Intrinsic::FunctionPrototype));
+  std::string owner = code.info->is_class() && !code.info->name.empty() ? code.info->name : "anonymous class";
+  return vm.type_error("Super constructor {} of {} is not a constructor", extends_null ? Value::null() : callee, owner);
+}
+
 Call call_of(Value* slots, bytecode::operand::Range range, Value new_target = Value::undefined()) {
   return {slots, range.count - Call::kFirstArgument, new_target};
 }
@@ -27,7 +35,7 @@ Result<Value> execute(Vm& vm, Code& code, const op::Call& op, Value* slots) {
 }
 
 Result<Value> execute(Vm& vm, Code& code, const op::Construct& op, Value* slots, Value new_target) {
-  if (!is_constructor(slots[Call::kCalleeSlot])) return is_not(vm, code, &op, slots[Call::kCalleeSlot], "constructor");
+  if (!is_constructor(slots[Call::kCalleeSlot])) return not_a_constructor(vm, code, &op, slots[Call::kCalleeSlot]);
   return construct(vm, call_of(slots, op.slots, new_target));
 }
 
@@ -38,7 +46,7 @@ Result<Value> execute(Vm& vm, Code& code, const op::CallSpread& op, Value callee
 
 Result<Value> execute(Vm& vm, Code& code, const op::ConstructSpread& op, Value callee, Value new_target,
                       Value arguments) {
-  if (!is_constructor(callee)) return is_not(vm, code, &op, callee, "constructor");
+  if (!is_constructor(callee)) return not_a_constructor(vm, code, &op, callee);
   return construct_with_list(vm, callee, arguments.as_object()->elements(), new_target);
 }
 

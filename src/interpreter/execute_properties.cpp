@@ -113,7 +113,14 @@ Result<Value> execute(Vm& vm, Code& code, const op::Delete&, Value object, Value
 
 Result<void> execute(Vm& vm, Code& code, const op::RequireCoercible& op, Value value) {
   TRY_FAST(value);
-  return vm.type_error("Cannot destructure '{}' as it is {}.", subject_of(vm, code, &op, value), value);
+  std::string subject = subject_of(vm, code, &op, value);
+  // The pattern's first property is usually read next.
+  const auto* next = reinterpret_cast<const bytecode::Instruction*>(&op + 1);
+  if (next->opcode == bytecode::Opcode::GetNamed && next->as<op::GetNamed>().object == op.value) {
+    Value name = code.strings[next->as<op::GetNamed>().name];
+    return vm.type_error("Cannot destructure property '{}' of '{}' as it is {}.", name, subject, value);
+  }
+  return vm.type_error("Cannot destructure '{}' as it is {}.", subject, value);
 }
 
 Result<Value> execute(Vm& vm, Code&, const op::GetPrototype&, Value object) {

@@ -191,6 +191,10 @@ Result<void> execute(Vm& vm, Code& code, const op::DeclareVariable& op, Value ob
 // https://tc39.es/ecma262/#sec-object-environment-records-hasbinding-n
 Result<Value> execute(Vm& vm, Code& code, const op::HasBinding& op, Value object) {
   PropertyKey name = code.key(op.name);
+  if (object.is_undefined()) {  // It stands for the global scope.
+    GlobalObject* global = code.realm->global;
+    return Value::boolean(global->find_binding(vm, name) != nullptr || TRY(global->has(vm, name)));
+  }
   if (!TRY(object.as_object()->has(vm, name))) return Value::boolean(false);
   if (op.is_with == 0) return Value::boolean(true);
   Value unscopables = TRY(object.as_object()->get(vm, WellKnown::unscopables));

@@ -8,6 +8,7 @@
 #include "interpreter/execute.h"
 #include "interpreter/module_record.h"
 #include "runtime/conversions.h"
+#include "runtime/errors.h"
 #include "runtime/operations.h"
 #include "runtime/vm.h"
 
@@ -100,6 +101,11 @@ Result<Module*> load(Vm& vm, std::string_view specifier, std::string type, std::
   return add_module(vm, std::move(name), std::move(type), std::move(contents));
 }
 
+Result<Module*> load_request(Vm& vm, Module* importer, const ModuleInfo::Request& request) {
+  std::string type = TRY(type_of_request(vm, request, Intrinsic::SyntaxErrorPrototype));
+  return load(vm, request.specifier, std::move(type), importer->name);
+}
+
 // https://tc39.es/ecma262/#sec-LoadRequestedModules. A graph that fails stays New, so it can be tried again.
 Result<void> load_graph(Vm& vm, Module* root) {
   if (root->status != Module::Status::New) return {};
@@ -114,8 +120,9 @@ Result<void> load_graph(Vm& vm, Module* root) {
     }
     if (index == module->dependencies.size()) {
       const ModuleInfo::Request& request = module->info->requests[index];
-      std::string type = TRY(type_of_request(vm, request, Intrinsic::SyntaxErrorPrototype));
-      module->dependencies.push_back(TRY(load(vm, request.specifier, std::move(type), module->name)));
+      Result<Module*> loaded = load_request(vm, module, request);
+      if (loaded.threw()) return blame(vm, {module->code->source, request.position});
+      module->dependencies.push_back(loaded.value());
     }
     Module* dependency = module->dependencies[index];
     if (dependency->status == Module::Status::New && seen.insert(dependency).second) path.emplace_back(dependency, 0);
@@ -140,9 +147,12 @@ struct DynamicImport : Job {
   }
 
   Result<void> start(Vm& vm) {
-    Module* loaded = TRY(load(vm, specifier->view(vm).to_wtf8(), type->view(vm).to_wtf8(), referrer->name));
-    module.set(vm, this, loaded);
-    TRY(load_and_evaluate(vm, loaded))->subscribe(vm, this);
+    const Source* referrer = source;
+    while (referrer->parent.get() != nullptr) referrer = referrer->parent;
+    Result<Module*> loaded = load(vm, specifier->view(vm).to_wtf8(), type->view(vm).to_wtf8(), referrer->name);
+    if (loaded.threw()) return blame(vm, {source, static_cast<uint32_t>(position)});
+    module.set(vm, this, loaded.value());
+    TRY(load_and_evaluate(vm, module))->subscribe(vm, this);
     return {};
   }
 
@@ -152,7 +162,8 @@ struct DynamicImport : Job {
   }
 
   Realm* realm;
-  Source* referrer;
+  Source* source;
+  size_t position;
   String* specifier;
   String* type;
   Promise* promise;
@@ -178,16 +189,16 @@ Result<void> read_attributes(Vm& vm, Value options, ModuleInfo::Request& request
 }
 
 // https://tc39.es/ecma262/#sec-evaluate-import-call
-Result<void> start_import(Vm& vm, Source* referrer, Value specifier, Value options, Promise* promise) {
+Result<void> start_import(Vm& vm, SourcePlace place, Value specifier, Value options, Promise* promise) {
   String* text = TRY(to_string(vm, specifier));
   ModuleInfo::Request request;
   TRY(read_attributes(vm, options, request));
   String* type = String::from_utf8(vm, TRY(type_of_request(vm, request, Intrinsic::TypeErrorPrototype)));
-  while (referrer->parent.get() != nullptr) referrer = referrer->parent;
 
   auto* job = Job::create<DynamicImport>(vm, DynamicImport::proceed);
   job->realm = vm.realm;
-  job->referrer = referrer;
+  job->source = place.source;
+  job->position = place.position;
   job->specifier = text;
   job->type = type;
   job->promise = promise;
@@ -228,9 +239,10 @@ Result<Value> execute(Vm& vm, Code& code, const bytecode::op::ImportMeta&) {
   return module->meta.get();
 }
 
-Result<Value> execute(Vm& vm, Code& code, const bytecode::op::ImportDynamic&, Value specifier, Value options) {
+Result<Value> execute(Vm& vm, Code& code, const bytecode::op::ImportDynamic& op, Value specifier, Value options) {
+  SourcePlace place = place_of({&code, code.body->offset_of(reinterpret_cast<const bytecode::Instruction*>(&op))});
   Promise* promise = Promise::create(vm);
-  if (start_import(vm, code.source, specifier, options, promise).threw()) TRY(promise->reject_with_exception(vm));
+  if (start_import(vm, place, specifier, options, promise).threw()) TRY(promise->reject_with_exception(vm));
   return promise;
 }
 

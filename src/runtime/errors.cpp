@@ -116,11 +116,18 @@ Thrown throw_from(Vm& vm, Value value, CodePosition position) {
 }
 
 Thrown throw_compile_error(Vm& vm, Source* source, const bytecode::CompileError& error) {
-  Thrown thrown = error.is_range_error ? vm.range_error("{}", error.message) : vm.syntax_error("{}", error.message);
-  StackTrace* trace = StackTrace::of(vm, vm.exception.as_object());
-  trace->fault_source.set(vm, trace, source);
-  trace->fault_position = error.position;
-  return thrown;
+  Intrinsic type = error.is_range_error ? Intrinsic::RangeErrorPrototype : Intrinsic::SyntaxErrorPrototype;
+  vm.exception = create_error(vm, vm.intrinsic(type), String::from_utf8(vm, error.message));
+  return blame(vm, {source, error.position});
+}
+
+Thrown blame(Vm& vm, SourcePlace place) {
+  StackTrace* trace = vm.exception.is<ErrorObject>() ? StackTrace::of(vm, vm.exception.as_object()) : nullptr;
+  if (trace != nullptr && trace->fault_source.get() == nullptr) {
+    trace->fault_source.set(vm, trace, place.source);
+    trace->fault_position = place.position;
+  }
+  return {};
 }
 
 SourcePlace place_of(CodePosition position) {

@@ -31,6 +31,8 @@ std::optional<SourcePlace> place_of_exception(Vm& vm, Value thrown);
 Thrown throw_from(Vm& vm, Value value, CodePosition position);
 // Throws a SyntaxError, or a RangeError for a limit, whose place is in `source`.
 Thrown throw_compile_error(Vm& vm, Source* source, const bytecode::CompileError& error);
+// Gives the pending exception this place, if it is an error without one in the text, and lets it go on.
+Thrown blame(Vm& vm, SourcePlace place);
 
 // An error with its `stack`, less the frames from `boundary` inward (see attach_stack_trace).
 ErrorObject* allocate_error(Vm& vm, Object* prototype, const Code* boundary);

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "runtime/call_site.h"
 #include "runtime/code.h"
 #include "runtime/vm.h"
 #include "syntax/source_location.h"
@@ -9,6 +10,8 @@
 namespace retrace {
 
 namespace {
+
+constexpr size_t kEveryCall = 1'000'000;  // More than a stack can hold.
 
 constinit const Symbol kTraceName{{{0, CellKind::Symbol, gc::kStatic, Symbol::kPrivate}}, nullptr};
 
@@ -27,36 +30,10 @@ NativeFunction* create_method(Vm& vm, Entry entry, String* name = String::empty_
   return NativeFunction::create(vm, entry, name, length);
 }
 
-// One frame of a trace, as Error.prepareStackTrace sees it.
-class CallSite {
- public:
-  explicit CallSite(CodePosition position) : place_(place_of(position)), code_(*position.code) {}
-
-  uint32_t position() const { return place_.position; }
-  syntax::SourceLocation location() const { return place_.source->locate(place_.position); }
-  const std::string& file() const { return place_.source->name; }
-  const std::string& function_name() const { return code_.info->name; }
-  bool is_constructor() const { return code_.info->is_class(); }
-  bool is_method() const { return code_.info->kind == bytecode::FunctionKind::Method; }
-  bool is_eval() const { return place_.source->parent.get() != nullptr; }
-
-  std::string text() const {
-    syntax::SourceLocation where = location();
-    std::string place = file() + ':' + std::to_string(where.line) + ':' + std::to_string(where.column);
-    if (function_name().empty()) return place;
-    return (is_constructor() ? "new " : "") + function_name() + " (" + place + ')';
-  }
-
- private:
-  SourcePlace place_;
-  const Code& code_;
-};
-
-StackTrace* create_trace(Vm& vm, std::span<const CodePosition> positions) {
-  auto* trace = make_cell<StackTrace>(vm, positions.size() * sizeof(StackTrace::Entry));
-  trace->count = positions.size();
-  std::ranges::transform(positions, trace->entries().begin(),
-                         [](CodePosition position) { return StackTrace::Entry{position.code, position.offset}; });
+StackTrace* create_trace(Vm& vm, std::span<const StackTrace::Entry> entries) {
+  auto* trace = make_cell<StackTrace>(vm, entries.size_bytes());
+  trace->count = entries.size();
+  std::ranges::copy(entries, trace->entries().begin());
   return trace;
 }
 
@@ -65,7 +42,7 @@ template <auto Answer>
 Result<Value> ask_call_site(Vm& vm, const Call& call) {
   StackTrace* trace = call.receiver().is_object() ? StackTrace::of(vm, call.receiver().as_object()) : nullptr;
   if (trace == nullptr || trace->count != 1) return vm.type_error("{} is not a CallSite", call.receiver());
-  auto answer = Answer(CallSite(trace->entries()[0].position()));
+  auto answer = Answer(CallSite(trace->entries()[0]));
   if constexpr (std::same_as<decltype(answer), std::string>) {
     return answer.empty() ? Value::null() : Value(String::from_utf8(vm, answer));
   } else {
@@ -78,18 +55,26 @@ Value nothing(const CallSite&) { return Value::null(); }
 Value unknown(const CallSite&) { return Value::undefined(); }
 std::string file_of(const CallSite& site) { return site.file(); }
 std::string function_name_of(const CallSite& site) { return site.function_name(); }
-std::string method_name_of(const CallSite& site) { return site.is_method() ? site.function_name() : ""; }
+std::string method_name_of(const CallSite& site) { return site.method_name(); }
+std::string type_name_of(const CallSite& site) { return site.type_name(); }
 std::string text_of(const CallSite& site) { return site.text(); }
 Value line_of(const CallSite& site) { return Value::integer(site.location().line); }
 Value column_of(const CallSite& site) { return Value::integer(site.location().column); }
+Value enclosing_line_of(const CallSite& site) { return Value::integer(site.enclosing_location().line); }
+Value enclosing_column_of(const CallSite& site) { return Value::integer(site.enclosing_location().column); }
+Value is_async_site(const CallSite& site) { return Value::boolean(site.is_async()); }
 Value position_of(const CallSite& site) { return Value::integer(site.position()); }
 Value is_constructor_site(const CallSite& site) { return Value::boolean(site.is_constructor()); }
 Value is_eval_site(const CallSite& site) { return Value::boolean(site.is_eval()); }
-Value is_top_level_site(const CallSite& site) { return Value::boolean(!site.is_method() && !site.is_constructor()); }
+Value is_top_level_site(const CallSite& site) {
+  return Value::boolean(site.method_name().empty() && !site.is_constructor());
+}
 
 // A trace keeps no receivers or closures alive, so it answers about them as V8 does for strict code.
 constexpr std::pair<const char*, Entry> kCallSiteMethods[]{
     {"getColumnNumber", ask_call_site<column_of>},
+    {"getEnclosingColumnNumber", ask_call_site<enclosing_column_of>},
+    {"getEnclosingLineNumber", ask_call_site<enclosing_line_of>},
     {"getEvalOrigin", ask_call_site<unknown>},
     {"getFileName", ask_call_site<file_of>},
     {"getFunction", ask_call_site<unknown>},
@@ -100,8 +85,8 @@ constexpr std::pair<const char*, Entry> kCallSiteMethods[]{
     {"getPromiseIndex", ask_call_site<nothing>},
     {"getScriptNameOrSourceURL", ask_call_site<file_of>},
     {"getThis", ask_call_site<unknown>},
-    {"getTypeName", ask_call_site<nothing>},
-    {"isAsync", ask_call_site<no>},
+    {"getTypeName", ask_call_site<type_name_of>},
+    {"isAsync", ask_call_site<is_async_site>},
     {"isConstructor", ask_call_site<is_constructor_site>},
     {"isEval", ask_call_site<is_eval_site>},
     {"isNative", ask_call_site<no>},
@@ -120,9 +105,8 @@ Array* create_call_sites(Vm& vm, StackTrace& trace) {
   }
   Array* sites = Array::create(vm);
   for (const StackTrace::Entry& entry : trace.entries()) {
-    CodePosition position = entry.position();
     Object* site = Object::create(vm, state.call_site_prototype, 1);
-    site->put_own(vm, trace_key(), create_trace(vm, {&position, 1}), kWritable);
+    site->put_own(vm, trace_key(), create_trace(vm, {&entry, 1}), kWritable);
     sites->push(vm, site);
   }
   return sites;
@@ -139,7 +123,7 @@ Result<Value> format(Vm& vm, Object* error, StackTrace& trace) {
     return prepared;
   }
   std::string frames;
-  for (const StackTrace::Entry& entry : trace.entries()) frames += "\n    at " + CallSite(entry.position()).text();
+  for (const StackTrace::Entry& entry : trace.entries()) frames += "\n    at " + CallSite(entry).text();
   String* header = TRY(error_to_string(vm, error));
   return String::concat(vm, header, String::from_utf8(vm, frames));
 }
@@ -187,15 +171,17 @@ void attach_stack_trace(Vm& vm, Object* object, const Code* boundary) {
   }
   Value limit =
       vm.intrinsic(Intrinsic::Error)->ordinary_get_own(vm, PropertyKey::from_word(state.limit_name.get())).value;
-  size_t depth = limit.is_number() && limit.as_number() > 0 ? static_cast<size_t>(std::min(limit.as_number(), 1e9)) : 0;
+  size_t depth = limit.is_number() && limit.as_number() > 0
+                     ? static_cast<size_t>(std::min<double>(limit.as_number(), kEveryCall))
+                     : 0;
 
-  std::vector<CodePosition> positions = walk_stack(vm.top_frame, boundary != nullptr ? SIZE_MAX : depth);
+  std::vector<StackTrace::Entry> entries = collect_call_sites(vm.top_frame, boundary != nullptr ? kEveryCall : depth);
   if (boundary != nullptr) {
-    auto call = std::ranges::find(positions, boundary, &CodePosition::code);
-    positions.erase(positions.begin(), call == positions.end() ? call : call + 1);
-    positions.resize(std::min(positions.size(), depth));
+    auto call = std::ranges::find(entries, boundary, &StackTrace::Entry::code);
+    entries.erase(entries.begin(), call == entries.end() ? call : call + 1);
+    entries.resize(std::min(entries.size(), depth));
   }
-  StackTrace* trace = create_trace(vm, positions);
+  StackTrace* trace = create_trace(vm, entries);
   if (!limit.is_number()) trace->stack.initialize(Value::undefined());
   object->put_own(vm, trace_key(), trace, kWritable);
   object->put_own(vm, Atom::stack, state.stack_accessor.get(), kAccessor | kConfigurable);

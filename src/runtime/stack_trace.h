@@ -10,10 +10,13 @@ namespace retrace {
 
 struct StackTrace : Record {
   struct Entry {
-    Code* code;
-    size_t offset;
+    enum class Kind : uint32_t { Call, Construct, Await };
 
-    CodePosition position() const { return {code, static_cast<uint32_t>(offset)}; }
+    Code* code;
+    uint32_t offset;
+    Kind kind;
+
+    CodePosition position() const { return {code, offset}; }
   };
 
   static StackTrace* of(Vm& vm, Object* object);  // Its own, or null.
@@ -21,7 +24,7 @@ struct StackTrace : Record {
   std::span<Entry> entries() { return {reinterpret_cast<Entry*>(this + 1), count}; }
 
   Field<Value> stack;           // Empty until it is read or written.
-  Field<Source*> fault_source;  // Of a syntax error.
+  Field<Source*> fault_source;  // Of a syntax error or a failed import.
   size_t fault_position;
   size_t count;
 };

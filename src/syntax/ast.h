@@ -156,6 +156,7 @@ struct Call : Node {  // Also New.
   bool is_direct_eval;
   bool is_strict;
   Permissions permissions;
+  uint32_t callee_start, callee_end;  // With any parentheses around it.
   Node* callee;
   NodeList arguments;
 };

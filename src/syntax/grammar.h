@@ -151,7 +151,7 @@ class Parser {
   Node* suffixes(Node* node, uint32_t start, bool allows_calls);
   Node* member(Node* object, uint32_t start, bool is_optional);
   Node* index(Node* object, uint32_t start, bool is_optional);
-  Node* call(Node* callee, uint32_t start, bool is_optional);
+  Node* call(Node* callee, uint32_t start, uint32_t callee_end, bool is_optional);
   ast::NodeList arguments(bool may_be_parameters = false);
   ast::Identifier* private_name();
   Node* primary();

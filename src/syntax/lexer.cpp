@@ -1,5 +1,6 @@
 #include "syntax/lexer.h"
 
+#include <fmt/core.h>
 #include <unicode/uchar.h>
 
 #include <utility>
@@ -12,8 +13,6 @@ namespace retrace::syntax {
 using enum TokenKind;
 
 namespace {
-
-constexpr std::string_view kByteOrderMark = "\xEF\xBB\xBF";
 
 bool is_word_character(char32_t c, bool is_first) {
   constexpr char32_t kZeroWidthNonJoiner = 0x200C;
@@ -28,15 +27,7 @@ bool is_word_character(char32_t c, bool is_first) {
 Lexer::Lexer(std::string_view text, NameTable& names, Arena& literals, bool is_module)
     : begin_(text.data()), end_(begin_ + text.size()), names_(names), literals_(literals), is_module_(is_module) {}
 
-void Lexer::start() {
-  const char* cursor = begin_;
-  if (std::string_view(cursor, end_).starts_with(kByteOrderMark)) cursor += kByteOrderMark.size();
-  if (cursor[0] == '#' && cursor[1] == '!') {
-    seek(position_of(skip_line(cursor)));
-  } else {
-    seek(0);
-  }
-}
+void Lexer::start() { seek(begin_[0] == '#' && begin_[1] == '!' ? position_of(skip_line(begin_)) : 0); }
 
 void Lexer::seek(uint32_t position) {
   if (error_) return;
@@ -57,6 +48,13 @@ void Lexer::fail(ParseError error) {
 }
 
 void Lexer::fail_at(const char* cursor, const char* message) { fail({message, position_of(cursor)}); }
+
+// A character pasted from elsewhere may look like a legal one, or like nothing.
+void Lexer::fail_at_character(const char* cursor) {
+  if (*cursor > ' ' && *cursor <= '~') return fail_at(cursor);
+  uint32_t position = position_of(cursor);
+  fail({fmt::format("Invalid or unexpected token U+{:04X}", uint32_t{read_code_point(cursor, end_)}), position});
+}
 
 // An operator that may be followed by `=`, to make an assignment.
 inline void Lexer::finish_operator(TokenKind kind, const char* end) {
@@ -234,7 +232,7 @@ void Lexer::scan_unusual_word(const char* start) {
     append_code_point(buffer_, c);
     cursor = after;
   }
-  if (cursor == first) return fail_at(start);
+  if (cursor == first) return fail_at_character(start);
   token_.name = names_.intern(buffer_);
   TokenKind kind = is_private ? PrivateName : token_.name->word;
   if (has_escape && !is_private) kind = is_identifier(kind) ? Identifier : EscapedReservedWord;

@@ -31,7 +31,7 @@ class Lexer {
   void advance();
   Token peek();
 
-  // Reads the first token, after any byte order mark and hashbang.
+  // Reads the first token, after any hashbang.
   void start();
   // Reads the token at or after `position`, as if the one before had ended there.
   void seek(uint32_t position);
@@ -55,6 +55,7 @@ class Lexer {
   }
   void finish_operator(TokenKind kind, const char* end);
   [[gnu::cold]] void fail_at(const char* cursor, const char* message = "Invalid or unexpected token");
+  [[gnu::cold]] void fail_at_character(const char* cursor);
 
   const char* skip_line(const char* cursor) const;
   const char* skip_block_comment(const char* cursor);

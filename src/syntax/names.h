@@ -25,8 +25,9 @@ struct Name {
   uint32_t length;
   uint32_t id;
   TokenKind word = TokenKind::Identifier;
-  bool is_implicit = false;     // Functions bind it without a declaration.
-  Variable* binding = nullptr;  // The innermost declaration in the scopes that are open.
+  bool is_implicit = false;           // Functions bind it without a declaration.
+  bool is_declared_globally = false;  // By this source, which is a script.
+  Variable* binding = nullptr;        // The innermost declaration in the scopes that are open.
   NameNote note{};
 
   std::string_view text() const { return {reinterpret_cast<const char*>(this + 1), length}; }

@@ -222,18 +222,20 @@ Node* Parser::suffixes(Node* node, uint32_t start, bool allows_calls) {
         continue;
       case TokenKind::LeftParen:
         if (!allows_calls) return node;
-        node = call(node, start, false);
+        node = call(node, start, previous_end(), false);
         continue;
-      case TokenKind::QuestionDot:
+      case TokenKind::QuestionDot: {
         if (!allows_calls) return fail(position(), "Invalid optional chain from new expression");
         is_chain = true;
+        uint32_t end = previous_end();
         advance();
         if (at(TokenKind::LeftParen)) {
-          node = call(node, start, true);
+          node = call(node, start, end, true);
         } else {
           node = at(TokenKind::LeftBracket) ? index(node, start, true) : member(node, start, true);
         }
         continue;
+      }
       case TokenKind::TemplatePart:
       case TokenKind::TemplateEnd:
         if (is_chain) return fail(position(), "Invalid tagged template on optional chain");
@@ -258,13 +260,14 @@ Node* Parser::index(Node* object, uint32_t start, bool is_optional) {
   return make<ast::Index>(Kind::Index, start, is_optional, object, key);
 }
 
-Node* Parser::call(Node* callee, uint32_t start, bool is_optional) {
+Node* Parser::call(Node* callee, uint32_t start, uint32_t callee_end, bool is_optional) {
   TokenKind word = callee->is(Kind::Identifier) ? callee->as<ast::Identifier>().name->word : TokenKind::End;
   bool is_eval = word == TokenKind::Eval && !is_optional;
   Permissions permissions = function_.header.permissions;
   if (is_eval) scopes_.use_eval(start, is_strict(), permissions);
   ast::NodeList list = arguments(word == TokenKind::Async);
-  return make<ast::Call>(Kind::Call, start, is_optional, is_eval, is_strict(), permissions, callee, list);
+  return make<ast::Call>(Kind::Call, start, is_optional, is_eval, is_strict(), permissions, start, callee_end, callee,
+                         list);
 }
 
 ast::NodeList Parser::arguments(bool may_be_parameters) {
@@ -371,8 +374,9 @@ Node* Parser::new_expression() {
     return fail(callee_start, "Cannot use new with %", callee->is(Kind::ImportCall) ? "import" : "super");
   }
   callee = suffixes(callee, callee_start, false);
+  uint32_t callee_end = previous_end();
   ast::NodeList list = at(TokenKind::LeftParen) ? arguments() : ast::NodeList();
-  return make<ast::Call>(Kind::New, start, false, false, false, Permissions(), callee, list);
+  return make<ast::Call>(Kind::New, start, false, false, false, Permissions(), callee_start, callee_end, callee, list);
 }
 
 Node* Parser::super_expression() {

@@ -112,6 +112,7 @@ Node* Parser::template_literal() {
 // A call whose first argument is the template object.
 Node* Parser::tagged_template(Node* tag, uint32_t start) {
   size_t base = nodes_.size();
+  uint32_t tag_end = previous_end();
   nodes_.push_back(nullptr);
   std::vector<Node*> cooked;
   std::vector<Node*> raw;
@@ -125,7 +126,8 @@ Node* Parser::tagged_template(Node* tag, uint32_t start) {
   nodes_.push_back(make<ast::List>(Kind::Array, start, take(raw, 0)));
   nodes_[base] =
       make<ast::Wrapper>(Kind::TemplateObject, start, make<ast::List>(Kind::Array, start, take(nodes_, pair)));
-  return make<ast::Call>(Kind::Call, start, false, false, false, Permissions(), tag, take(nodes_, base));
+  return make<ast::Call>(Kind::Call, start, false, false, false, Permissions(), start, tag_end, tag,
+                         take(nodes_, base));
 }
 
 Node* Parser::array_literal() {

@@ -39,7 +39,8 @@ uint32_t Parser::module_request() {
     literal();
     return text;
   };
-  ModuleSyntax::Request request{string(), {}};
+  uint32_t specifier_start = position();
+  ModuleSyntax::Request request{string(), {}, specifier_start};
   if (accept(TokenKind::With)) {
     expect(TokenKind::LeftBrace);
     while (before(TokenKind::RightBrace)) {

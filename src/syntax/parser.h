@@ -21,8 +21,11 @@ struct ModuleSyntax {
   struct Request {
     std::string_view specifier;
     std::vector<std::pair<std::string_view, std::string_view>> attributes;  // Sorted by key.
+    uint32_t position;
 
-    bool operator==(const Request&) const = default;
+    bool operator==(const Request& other) const {
+      return specifier == other.specifier && attributes == other.attributes;
+    }
   };
   struct Import {
     uint32_t request;

@@ -24,11 +24,13 @@ class LineTable {
  private:
   struct Line {
     uint32_t start, end;
-    bool is_ascii;  // Then a column is a subtraction, however long the line.
   };
+
+  uint32_t units_before(uint32_t position) const;
 
   std::string_view text_;
   std::vector<Line> lines_;
+  std::vector<uint32_t> checkpoints_;  // The UTF-16 units before each block of text: a minified line is endless.
 };
 
 }  // namespace retrace::syntax

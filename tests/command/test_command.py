@@ -169,7 +169,8 @@ class Formats(CommandTest):
                                 ("import './data.json' with { type: 'json' }", "data.json: "),
                                 ("import { nothing } from './a.mjs'", "nothing")):
             with self.subTest(source):
-                self.assert_fails([self.write("a.mjs", source)], 1, message)
+                self.assert_fails([self.write("a.mjs", source)], 1, message, "a.mjs:1:")
+        self.assert_fails([self.write("a.mjs", "\nawait import('./none.js')")], 1, "No such file", "a.mjs:2:7")
 
 
 class Errors(CommandTest):
@@ -194,9 +195,13 @@ class Errors(CommandTest):
         self.assertLess(len(source), 200)
         self.assertEqual(source.index("@"), caret.index("^"))
 
+    def test_the_caret_allows_for_wide_and_invisible_characters(self):
+        result = self.assert_fails([self.write("a.js", "'日本e\u0301'\u200b")], 1, "token U+200B", "a.js:1:7")
+        self.assertEqual(result.stderr.splitlines()[3], "       | " + " " * 7 + "^")
+
     def test_any_value_can_be_thrown(self):
         self.assert_fails(["-e", "throw { code: 7 }"], 1, "Uncaught { code: 7 }", "[eval]:1:")
-        self.assert_fails(["-e", "throw { get [Symbol.toStringTag]() { throw 1 } }"], 1, "Uncaught")
+        self.assert_fails(["-e", "Error.prepareStackTrace = () => { throw 1 }; null.x"], 1, "TypeError")
         self.assert_fails(["-e", "throw new Error('top', { cause: new RangeError('root') })"], 1, "RangeError: root")
 
     def test_rejections(self):
@@ -227,7 +232,7 @@ class Exits(CommandTest):
 
     def test_timeout(self):
         for source in ("for (;;) try { for (;;); } catch {}", "(function f() { Promise.resolve().then(f) })()",
-                       "/(a*)*\\1b/.test('a'.repeat(99))", "throw { get [Symbol.toStringTag]() { for (;;); } }"):
+                       "/(a*)*\\1b/.test('a'.repeat(99))", "Error.prepareStackTrace = () => { for (;;); }; null.x"):
             with self.subTest(source):
                 self.assert_fails(["--timeout", "50ms", "-e", source], 1, "--timeout")
         self.assert_prints(["--timeout", "1h", "-p", "1"], "1\n")

@@ -12,6 +12,9 @@ assertEqual(frozen(1, 2), 1);
 function keys(a, b) { arguments.extra = 1; return Object.keys(arguments); }
 assertEqual(keys(1, 2, 3), ["0", "1", "2", "extra"]);
 
+function beyond(a) { delete arguments[1]; arguments[4] = 5; return Object.entries(arguments).join(" "); }
+assertEqual(beyond(1, 2, 3), "0,1 2,3 4,5");
+
 function forward(a) { a = 10; return Math.max.apply(null, arguments); }
 assertEqual(forward(1, 2, 3), 10);
 

@@ -15,6 +15,18 @@ assertEqual(frames(visible()).slice(0, 2), ["Plain: object", "    at visible (FI
 assertEqual(Object.keys(visible()), ["name", "message"]);
 assertThrows(() => Error.captureStackTrace(Object.freeze({})), TypeError);
 
+// A function is named after its class, or the property that it was assigned to.
+const names = (error, count) => frames(error).slice(1, count + 1).map(line => line.replace(/^ +at | \(.*/g, ""));
+function Shape() { this.made = new Error(); }
+Shape.prototype.area = function () { return new Shape().made; };
+Shape.unit = function named() { return new Shape().area(); };
+class Square { static of() { return new Square().side(); } side() { return Shape.unit(); } }
+for (let i = 0; i < 200; i++) {
+  assertEqual(names(Square.of(), 5), ["new Shape", "Shape.area", "Shape.named", "Square.side", "Square.of"]);
+}
+new Promise(function executor() { globalThis.fromExecutor = new Error(); });
+assertEqual(names(fromExecutor, 1), ["executor"]);
+
 const rewritten = outer();
 rewritten.stack = "mine";
 assertEqual([rewritten.stack, Object.create(rewritten).stack], ["mine", "mine"]);
