@@ -21,6 +21,7 @@ foreach(folder IN LISTS retrace_layers)
   add_test(NAME ${folder} COMMAND ${folder}_tests --gtest_brief=1)
   set_tests_properties(${folder} PROPERTIES ENVIRONMENT "RC_PARAMS=seed=1" TIMEOUT 300)
 endforeach()
+target_compile_definitions(bytecode_tests PRIVATE RETRACE_JS_TESTS="${PROJECT_SOURCE_DIR}/tests/js")
 
 add_test(NAME js COMMAND ${PROJECT_SOURCE_DIR}/scripts/test-js --engine $<TARGET_FILE:retrace>
                          $<$<NOT:$<BOOL:${RETRACE_JIT}>>:--no-counters> COMMAND_EXPAND_LISTS)
