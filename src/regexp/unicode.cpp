@@ -78,6 +78,26 @@ constexpr UProperty kBinaryProperties[] = {UCHAR_ASCII_HEX_DIGIT,
                                            UCHAR_XID_CONTINUE,
                                            UCHAR_XID_START};
 
+std::optional<ClassSet> members_of(UProperty property, int32_t value) {
+  icu::UnicodeSet members;
+  UErrorCode status = U_ZERO_ERROR;
+  members.applyIntPropertyValue(property, value, status);
+  // ICU also knows the codes of scripts that Unicode has not encoded.
+  if (U_FAILURE(status) || members.isEmpty()) return std::nullopt;
+  ClassSet set;
+  for (icu::UnicodeSetIterator member(members); member.nextRange();) {
+    if (!member.isString()) {
+      set.chars.add(member.getCodepoint(), member.getCodepointEnd());
+      continue;
+    }
+    const icu::UnicodeString& text = member.getString();
+    std::u32string& string = set.strings.emplace_back();
+    for (int32_t i = 0; i < text.length(); i = text.moveIndex32(i, 1)) string.push_back(text.char32At(i));
+  }
+  std::ranges::sort(set.strings);
+  return set;
+}
+
 // Calls `visit` with each character that canonicalizes like `c`. ICU's closure, by full case folding, is a superset.
 template <typename Visit>
 void for_each_case_variant(char32_t c, bool unicode, Visit visit) {
@@ -92,6 +112,7 @@ void for_each_case_variant(char32_t c, bool unicode, Visit visit) {
 }
 
 void close_wide_over_case(CharSet& set, bool unicode) {
+  constexpr size_t kMaxWalkedBlindly = 16384;  // For more, it pays to have ICU list the characters that have variants.
   CharSet inside{{kMaxLatin1 + 1, unicode ? kLastCased : kMaxUnit}};
   CharSet outside = inside;
   inside.intersect(set);
@@ -103,7 +124,9 @@ void close_wide_over_case(CharSet& set, bool unicode) {
   };
   // Being a variant is symmetric, so it is enough to walk the smaller side.
   bool walk_members = count(inside) <= count(outside);
-  for (CharRange range : (walk_members ? inside : outside).wide()) {
+  CharSet& walked = walk_members ? inside : outside;
+  if (count(walked) > kMaxWalkedBlindly) walked.intersect(members_of(UCHAR_CASE_SENSITIVE, 1)->chars);
+  for (CharRange range : walked.wide()) {
     for (char32_t c = range.first; c <= range.last; ++c) {
       for_each_case_variant(c, unicode, [&](char32_t variant) {
         if (walk_members) {
@@ -135,26 +158,6 @@ bool is_spelled(const std::string& name, Alias alias) {
     if (spelling == nullptr && choice > U_SHORT_PROPERTY_NAME) return false;
     if (spelling != nullptr && name == spelling) return true;
   }
-}
-
-std::optional<ClassSet> members_of(UProperty property, int32_t value) {
-  icu::UnicodeSet members;
-  UErrorCode status = U_ZERO_ERROR;
-  members.applyIntPropertyValue(property, value, status);
-  // ICU also knows the codes of scripts that Unicode has not encoded.
-  if (U_FAILURE(status) || members.isEmpty()) return std::nullopt;
-  ClassSet set;
-  for (icu::UnicodeSetIterator member(members); member.nextRange();) {
-    if (!member.isString()) {
-      set.chars.add(member.getCodepoint(), member.getCodepointEnd());
-      continue;
-    }
-    const icu::UnicodeString& text = member.getString();
-    std::u32string& string = set.strings.emplace_back();
-    for (int32_t i = 0; i < text.length(); i = text.moveIndex32(i, 1)) string.push_back(text.char32At(i));
-  }
-  std::ranges::sort(set.strings);
-  return set;
 }
 
 std::optional<ClassSet> look_up_value(UProperty property, const std::string& name) {

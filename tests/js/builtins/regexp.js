@@ -35,3 +35,7 @@ assertEqual(["a1b2c".split(/(\d)/, 4), "a😀".split(/(?:)/u), "".split(/x?/)], 
 /nothing/.test("else");
 assertEqual([RegExp.$1, RegExp.$2, RegExp.$3, RegExp.lastMatch, RegExp.lastParen], ["t", "hree", "", "three", "hree"]);
 assertEqual([RegExp.leftContext, RegExp.rightContext, RegExp.input], ["one two ", "", "one two three"]);
+
+// A large class is closed over case like a small one.
+assertEqual(["ж", "Ж", "𐐨", "€"].map((text) => /^[\p{Lu}\u4e00-\u9fff]$/iu.test(text)), [true, true, true, false]);
+assertEqual(["ж", "Ж", "ф"].map((text) => /^[ж\u2000-\u8000]$/i.test(text)), [true, true, false]);
