@@ -10,6 +10,7 @@
 #include "runtime/named_properties.h"
 #include "runtime/property_cache.h"
 #include "runtime/proxy.h"
+#include "runtime/typed_array.h"
 
 namespace retrace {
 
@@ -55,8 +56,11 @@ Result<void> list_from_array_like(Vm& vm, Value array_like, RootedValues& list) 
   uint64_t length = TRY(length_of_array_like(vm, object));
   if (length > kMaxListLength) return vm.range_error("Too many elements for a list: {}", static_cast<double>(length));
   list.reserve(list.size() + length);
-  for (uint32_t index = 0; index < length; ++index)
-    list.push_back(TRY(object->get(vm, PropertyKey::from_index(index))));
+  const auto* typed = array_like.as_if<TypedArray>();
+  for (uint32_t index = 0; index < length; ++index) {
+    bool is_in_memory = typed != nullptr && index < typed->length;
+    list.push_back(is_in_memory ? typed->get(vm, index) : TRY(object->get(vm, PropertyKey::from_index(index))));
+  }
   return {};
 }
 

@@ -55,3 +55,7 @@ assertEqual(Object.values(new Uint8Array(4).setFromBase64("aGn/aGn/")), [4, 3]);
 
 assertThrows(() => new ArrayBuffer(2 ** 50), RangeError, "allocation failed");
 assertThrows(() => new Float64Array(2 ** 50), RangeError, "Invalid typed array length");
+
+// As a list of arguments, a typed array is as long as its `length` property says.
+const claimsMore = Object.defineProperty(Uint8Array.of(72, 105), "length", { value: 3 });
+assertEqual(Array.of.apply(null, claimsMore), [72, 105, undefined]);
