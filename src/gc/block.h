@@ -27,7 +27,15 @@ inline constexpr auto kSizeClassByGranules = [] {
   return classes;
 }();
 
-constexpr size_t size_class_of(size_t size) { return kSizeClassByGranules[(size + kGranule - 1) / kGranule]; }
+// Up to here there is a class for each number of granules, and no table need be read.
+inline constexpr size_t kMaxExactSize = 128;
+
+constexpr size_t size_class_of(size_t size) {
+  return size - 1 < kMaxExactSize ? (size - 1) / kGranule : kSizeClassByGranules[(size + kGranule - 1) / kGranule];
+}
+constexpr size_t cell_size_for(size_t size) {
+  return size - 1 < kMaxExactSize ? (size + kGranule - 1) / kGranule * kGranule : kCellSizes[size_class_of(size)];
+}
 
 struct Block {
   enum class Use : uint8_t { Free, Small, SpanHead, SpanTail };

@@ -9,7 +9,7 @@ enum class CellKind : uint8_t;
 
 namespace gc {
 
-// A cell is marked when it has the current colour. Marks are sticky: what survives a collection is old, and stays
+// A marked cell gets the current colour. Marks are sticky: what survives a collection is old, and stays
 // marked until a full collection changes the colour. A new cell's state is zero.
 inline constexpr uint8_t kColourA = 1;
 inline constexpr uint8_t kColourB = 2;

@@ -1,5 +1,5 @@
 // A young collection marks from the roots and the remembered set, and stops at cells that are marked already. A full
-// one changes the colour first, which unmarks everything.
+// one clears the marks first, and changes the colour.
 #include <algorithm>
 #include <bit>
 #include <utility>
@@ -48,7 +48,6 @@ uint8_t* cell_start(const BlockSpace& space, const void* address) {
 }  // namespace
 
 void Marker::mark_new(Cell* cell) {
-  cell->gc_state = colour_ | kNeedsBarrier;
   Block& block = space_[space_.index_of(cell)];
   size_t granule = reinterpret_cast<uintptr_t>(cell) % kBlockSize / kGranule;
   ASSERT(block.use == Block::Use::Small || block.use == Block::Use::SpanHead);
@@ -198,10 +197,20 @@ void Heap::clear_marks() {
   }
 }
 
+// Each cell waits in a short queue while its memory is fetched.
 void Heap::drain() {
-  while (!marker_.stack_.empty()) {
-    Cell* cell = marker_.stack_.back();
-    marker_.stack_.pop_back();
+  constexpr size_t kQueueLength = 16;
+  std::array<Cell*, kQueueLength> queue;
+  std::vector<Cell*>& stack = marker_.stack_;
+  for (size_t head = 0, tail = 0;; ++head) {
+    for (; tail - head < kQueueLength && !stack.empty(); stack.pop_back()) {
+      const auto* start = reinterpret_cast<const uint8_t*>(stack.back());
+      for (size_t offset : {size_t{0}, kMaxExactSize / 2, kMaxExactSize - 1}) __builtin_prefetch(start + offset);
+      queue[tail++ % kQueueLength] = stack.back();
+    }
+    if (head == tail) return;
+    Cell* cell = queue[head % kQueueLength];
+    cell->gc_state = marker_.colour_ | kNeedsBarrier;
     client_.trace(cell, marker_);
   }
 }

@@ -24,7 +24,7 @@ class Marker {
  public:
   // Words outside the heap (numbers, null, constants in the binary) are ignored. One inside it points at a cell.
   void mark_word(uint64_t word) {
-    if (space_.contains(word) && !is_marked(reinterpret_cast<Cell*>(word))) mark_new(reinterpret_cast<Cell*>(word));
+    if (!is_marked(reinterpret_cast<Cell*>(word))) mark_new(reinterpret_cast<Cell*>(word));
   }
   void mark(const Cell* cell) { mark_word(reinterpret_cast<uintptr_t>(cell)); }
   void mark_words(const void* begin, const void* end) {
@@ -33,7 +33,11 @@ class Marker {
   // Marks the cell that contains the address, if it is in the heap.
   void mark_interior(const void* address);
 
-  bool is_marked(const Cell* cell) const { return (cell->gc_state & colour_) != 0; }
+  // Asks the block, which is far likelier to be in the cache than the cell. What is outside the heap counts as marked.
+  bool is_marked(const Cell* cell) const {
+    auto address = reinterpret_cast<uintptr_t>(cell);
+    return !space_.contains(address) || space_[space_.index_of(cell)].is_marked(address % kBlockSize);
+  }
 
   // If set, gets each cell as it is marked, until this collection's marking ends. For following chains of ephemerons.
   std::vector<const Cell*>* journal = nullptr;
@@ -47,7 +51,7 @@ class Marker {
   BlockSpace& space_;
   uint8_t colour_ = kColourA;
   size_t marked_bytes_ = 0;
-  std::vector<Cell*> stack_;
+  std::vector<Cell*> stack_;  // Marked in their blocks, but yet to be touched: to get their colour and be traced.
 };
 
 class HeapClient {
@@ -90,7 +94,7 @@ class Heap {
     if (run.next == run.end) [[unlikely]]
       return allocate_slowly(size_class);
     uint8_t* cell = run.next;
-    run.next = cell + kCellSizes[size_class];
+    run.next = cell + cell_size_for(size);
     return cell;
   }
 
@@ -98,7 +102,7 @@ class Heap {
   bool can_allocate(size_t size) const { return size <= options_.limit; }
   // What `allocate(size)` really gives, so that growable storage can use all of it.
   static size_t usable_size(size_t size) {
-    return size <= kMaxSmallSize ? kCellSizes[size_class_of(size)] : (size + kBlockSize - 1) / kBlockSize * kBlockSize;
+    return size <= kMaxSmallSize ? cell_size_for(size) : (size + kBlockSize - 1) / kBlockSize * kBlockSize;
   }
   size_t size_of(const Cell* cell) const {
     const Block& block = space_[space_.index_of(cell)];
