@@ -18,7 +18,8 @@ Result<Value> array_constructor(Vm& vm, const Call& call) {
     if (length != call[0].as_number()) return vm.range_error("Invalid array length");
     return Array::create_with_length(vm, length, prototype);
   }
-  if (!is_derived) return Array::create(vm, call.arguments());
+  constexpr uint32_t kFirstCapacity = 5;  // What starts empty is usually filled next.
+  if (!is_derived) return call.count == 0 ? Array::create(vm, kFirstCapacity) : Array::create(vm, call.arguments());
   Array* array = TRY(Array::create_with_length(vm, 0, prototype));
   for (uint32_t index = 0; index < call.count; ++index) TRY(create_element(vm, array, index, call[index]));
   return array;

@@ -18,6 +18,7 @@ Result<Value> this_primitive(Vm& vm, const Call& call) {
 // The primitive itself from a call, and a wrapper from `new`.
 inline Result<Value> wrap_if_constructing(Vm& vm, const Call& call, Value primitive, Intrinsic fallback) {
   if (!call.is_construct()) return primitive;
+  if (call.new_target == Value(call.callee())) return PrimitiveObject::create(vm, primitive);
   return PrimitiveObject::create(vm, primitive, TRY(prototype_from_constructor(vm, call.new_target, fallback)));
 }
 

@@ -16,7 +16,8 @@ namespace {
 struct Enumerator : Record {
   Object* object;
   ValueArray* keys;  // Of PropertyKey words. Null if there are none.
-  Shape* shape;      // While the object has it, the object has all of `keys`. May be null.
+  Shape* shape;      // While the object has it, the object has the first `own_count` of `keys`.
+  size_t own_count;
   size_t dense_length;
   size_t next;
 };
@@ -26,15 +27,36 @@ bool has_plain_keys(Vm& vm, const Object* object) {
   return (shape->object_class().exotic == nullptr || object->kind == CellKind::Array) && !shape->is_sparse();
 }
 
-// Whether all that there is to enumerate is in the object's own elements and shape.
-bool is_simply_enumerable(Vm& vm, Object* object) {
-  if (!has_plain_keys(vm, object)) return false;
-  while ((object = object->shape(vm)->prototype()) != nullptr) {
-    if (!has_plain_keys(vm, object) || object->dense_length() != 0 ||
-        object->shape(vm)->enumerable_names(vm)->size != 0)
-      return false;
+// How many enumerable names the prototypes have, if all that there is to enumerate is in the object's elements and in
+// the shapes along a short chain.
+std::optional<size_t> count_inherited_names(Vm& vm, Object* object) {
+  constexpr size_t kMaxDepth = 16;
+  if (!has_plain_keys(vm, object)) return std::nullopt;
+  size_t count = 0;
+  for (size_t depth = 0; (object = object->shape(vm)->prototype()) != nullptr; ++depth) {
+    if (depth == kMaxDepth || !has_plain_keys(vm, object) || object->dense_length() != 0) return std::nullopt;
+    count += object->shape(vm)->enumerable_names(vm)->size;
   }
-  return true;
+  return count;
+}
+
+bool is_shadowed(Vm& vm, Object* object, const Object* holder, PropertyKey key) {
+  for (; object != holder; object = object->shape(vm)->prototype()) {
+    if (object->shape(vm)->find(key) || (object->is<Array>() && key == Atom::length)) return true;
+  }
+  return false;
+}
+
+ValueArray* with_inherited_names(Vm& vm, Object* object, ValueArray& own, size_t inherited_count) {
+  ValueArray* keys = ValueArray::create(vm, own.size + inherited_count);
+  keys->size = 0;
+  for (Value name : own.values()) (*keys)[keys->size++].initialize(name);
+  for (Object* holder = object; (holder = holder->shape(vm)->prototype()) != nullptr;) {
+    for (Value name : holder->shape(vm)->enumerable_names(vm)->values()) {
+      if (!is_shadowed(vm, object, holder, PropertyKey::from_word(name))) (*keys)[keys->size++].set(vm, keys, name);
+    }
+  }
+  return keys;
 }
 
 // https://tc39.es/ecma262/#sec-enumerate-object-properties
@@ -72,13 +94,17 @@ Result<Value> open_iterator(Vm& vm, Code& code, const void* op, Value iterable) 
 Result<Value> execute(Vm& vm, Code&, const op::ForInStart&, Value value) {
   if (value.is_nullish()) return make_cell<Enumerator>(vm);
   Object* object = value.is_object() ? value.as_object() : TRY(to_object(vm, value));
-  bool is_simple = is_simply_enumerable(vm, object);
-  ValueArray* keys = is_simple ? object->shape(vm)->enumerable_names(vm) : TRY(collect_keys(vm, object));
+  std::optional<size_t> inherited_count = count_inherited_names(vm, object);
+  ValueArray* own = inherited_count ? object->shape(vm)->enumerable_names(vm) : nullptr;
+  ValueArray* keys = !inherited_count       ? TRY(collect_keys(vm, object))
+                     : *inherited_count > 0 ? with_inherited_names(vm, object, *own, *inherited_count)
+                                            : own;
   auto* enumerator = make_cell<Enumerator>(vm);
   enumerator->object = object;
   enumerator->keys = keys;
-  if (is_simple) {
+  if (own != nullptr) {
     enumerator->shape = object->shape(vm);
+    enumerator->own_count = own->size;
     enumerator->dense_length = object->dense_length();
   }
   return enumerator;
@@ -96,7 +122,7 @@ Result<Value> execute(Vm& vm, Code&, const op::ForInNext&, Value enumerator) {
   }
   while (state.keys != nullptr && state.next - state.dense_length < state.keys->size) {
     PropertyKey key = PropertyKey::from_word((*state.keys)[state.next++ - state.dense_length]);
-    if (object->shape(vm) == state.shape) return key.word();
+    if (object->shape(vm) == state.shape && state.next - state.dense_length <= state.own_count) return key.word();
     // A key that was deleted is skipped. A proxy would see the question, so it is not asked.
     if (object->kind == CellKind::Proxy || TRY(object->has(vm, key))) return key.to_value(vm);
   }

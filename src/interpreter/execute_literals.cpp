@@ -58,9 +58,19 @@ class LiteralBuilder {
     Object* object = Object::create(vm_, vm_.intrinsic(Intrinsic::ObjectPrototype), entry_count);
     for (uint32_t entry = 0; entry < entry_count; ++entry) {
       PropertyKey key = PropertyKey::from_string(vm_, code_.strings[next_++->payload]);
-      object->put_own(vm_, key, TRY(build()));
+      Value value = TRY(build());
+      if (key.is_index() || object->shape(vm_)->is_dictionary()) {
+        object->put_own(vm_, key, value);
+      } else if (!add_known(object, key, value)) {
+        TRY(define_cached(vm_, object, key, value));
+      }
     }
     return object;
+  }
+
+  bool add_known(Object* object, PropertyKey key, Value value) {
+    const PropertyAccess* access = SharedPropertyCache::find(vm_, PropertyQuestion::Define, object->shape_id, key);
+    return access != nullptr && FastPaths{vm_, code_}.store(*access, object, value);
   }
 
   Vm& vm_;

@@ -60,6 +60,14 @@ Result<Value> execute(Vm& vm, Code& code, const op::GetLength& op, Value object)
 
 Result<void> execute(Vm& vm, Code& code, const op::SetNamed& op, Value object, Value value) {
   PropertyKey key = code.key(op.name);
+  if (key == Atom::length && object.is<Array>() && value.is_int32()) {
+    auto length = static_cast<uint32_t>(value.as_int32());
+    Object* array = object.as_object();
+    if (length <= array->dense_length() && array->shape(vm)->has_plain_elements()) {
+      array->set_dense_length(vm, length);
+      return {};
+    }
+  }
   if (object.is_object()) [[likely]]
     return set_cached(vm, object.as_object(), key, value, on_failure_in(code), {&code, &code.caches[op.cache]});
   if (object.is_nullish()) return cannot_set(vm, object, key.word());

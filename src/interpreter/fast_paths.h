@@ -333,12 +333,19 @@ struct FastPaths {
   FAST bool run(const op::GetNamed& op, Value& result, Value base) const {
     return load_cached(op.cache, [&]() FAST { return code.key(op.name); }, result, base);
   }
+  FAST static bool reads_typed_length(const InlineCache& cache, const Cell* array) {
+    const PropertyAccess& access = cache.access;
+    return cache.shape_id == array->shape_id && access.kind == PropertyAccess::Kind::Accessor &&
+           is_typed_length_getter(access.value) && access.holds();
+  }
   FAST bool run(const op::GetLength& op, Value& result, Value base) const {
     if (!is_cell(base)) [[unlikely]]
       return false;
     CellKind kind = base.as_cell()->kind;
     if (kind == CellKind::Array) return give(result, box_unsigned(static_cast<Array*>(base.as_cell())->length()));
     if (kind == CellKind::String) return give(result, box(static_cast<int32_t>(base.as_string()->length())));
+    if (kind == CellKind::TypedArray && reads_typed_length(code.caches[op.cache], base.as_cell()))
+      return give(result, Value::integer(static_cast<int64_t>(static_cast<TypedArray*>(base.as_cell())->length)));
     return load_cached(op.cache, []() FAST { return PropertyKey(Atom::length); }, result, base);
   }
   // For an answer that holds.

@@ -86,7 +86,7 @@ GlobalObject* GlobalObject::create(Vm& vm) {
 }
 
 // What the slot holds once its factory, if any, has run.
-Value GlobalObject::force(Vm& vm, PropertyKey key, ShapeEntry entry) {
+Value GlobalObject::force(Vm& vm, PropertyKey key, const ShapeEntry& entry) {
   Value stored = property_at(this, *shape(vm), entry).value;
   if (stored.is_cell()) return stored;
   RealmScope scope(vm, realm_);
@@ -118,7 +118,11 @@ void GlobalObject::define_lazily(Vm& vm, PropertyKey name, Factory factory, Attr
 }
 
 GlobalCell* GlobalObject::find_binding(Vm& vm, PropertyKey name) {
-  if (GlobalCell* lexical = find_lexical(vm, name)) return lexical;
+  GlobalCell* lexical = find_lexical(vm, name);
+  return lexical != nullptr ? lexical : find_property(vm, name);
+}
+
+GlobalCell* GlobalObject::find_property(Vm& vm, PropertyKey name) {
   std::optional<ShapeEntry> entry = shape(vm)->find(name);
   return entry ? force(vm, name, *entry).as_if<GlobalCell>() : nullptr;
 }

@@ -38,6 +38,7 @@ class GlobalObject : public CellOf<CellKind::Global, Object> {
 
   // The cell that an identifier means: its lexical binding, else an own data property. Null if there is neither.
   GlobalCell* find_binding(Vm& vm, PropertyKey name);
+  GlobalCell* find_property(Vm& vm, PropertyKey name);  // Likewise, among the own data properties alone.
   GlobalCell* find_lexical(Vm& vm, PropertyKey name);
   GlobalCell* declare_lexical(Vm& vm, PropertyKey name, bool is_const);
 
@@ -50,7 +51,7 @@ class GlobalObject : public CellOf<CellKind::Global, Object> {
   void put(Vm& vm, PropertyKey key, Property property);
 
  private:
-  Value force(Vm& vm, PropertyKey key, ShapeEntry entry);
+  Value force(Vm& vm, PropertyKey key, const ShapeEntry& entry);
 
   Field<Realm*> realm_;
   Field<Object*> lexicals_;  // Cells by name.

@@ -6,6 +6,7 @@
 
 #include "runtime/atoms.h"
 #include "runtime/field.h"
+#include "runtime/result.h"
 
 namespace retrace {
 
@@ -74,6 +75,20 @@ struct Property {
   bool is_enumerable() const { return (attributes & kEnumerable) != 0; }
   bool is_configurable() const { return (attributes & kConfigurable) != 0; }
   const Accessor& accessor() const { return *value.as<Accessor>(); }
+};
+
+// Fits two registers, where the general form would go through memory.
+template <>
+class [[nodiscard]] Result<Property> {
+ public:
+  Result(Thrown) : property_{Value::from_bits(Value::kThrown)} {}
+  Result(Property property) : property_(property) {}
+
+  bool threw() const { return property_.value.bits() == Value::kThrown; }
+  Property value() const { return property_; }
+
+ private:
+  Property property_;
 };
 
 // https://tc39.es/ecma262/#sec-property-descriptor-specification-type. Absent values are Empty.

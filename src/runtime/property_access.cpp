@@ -111,7 +111,7 @@ PropertyAccess analyze_get(Vm& vm, Shape* shape, PropertyKey key) {
 
 PropertyAccess analyze_set(Vm& vm, Shape* shape, PropertyKey key) {
   ASSERT(!key.is_index());
-  if (shape->is_prototype() || exotic_for(*shape, key) != nullptr) return {};
+  if (shape->is_prototype() || is_lazy_closure(*shape) || exotic_for(*shape, key) != nullptr) return {};
   if (std::optional<ShapeEntry> entry = shape->find(key)) {
     return (entry->attributes & (kWritable | kAccessor)) != 0 ? own_access(vm, shape, *entry) : PropertyAccess{};
   }

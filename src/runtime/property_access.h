@@ -17,7 +17,7 @@ struct PropertyAccess {
     AddSlot,      // A store goes to `location`, growing the overflow storage first if `grows`, and sets `new_shape`.
   };
 
-  bool holds() const { return watch == nullptr || watch->holds(); }
+  [[gnu::always_inline]] bool holds() const { return watch == nullptr || watch->holds(); }
 
   Kind kind = Kind::Uncacheable;
   bool grows = false;

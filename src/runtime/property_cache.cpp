@@ -63,9 +63,19 @@ void remember(Vm& vm, CacheSite site, uint32_t id, const PropertyAccess& access)
   vm.write_barrier(site.code);
 }
 
+// A dictionary's shape serves one object, and caching it keeps it until a full collection. So a polymorphic site is
+// slow to take on a new one.
+bool is_likely_fleeting(const Shape& shape, CacheSite site) {
+  return site.cache != nullptr && site.cache->miss_count > kEagerMisses &&
+         site.cache->miss_count % kRetryInterval != 0 &&
+         (shape.flags & (Shape::kDictionary | Shape::kPrototype | Shape::kCached)) == Shape::kDictionary &&
+         shape.gc_state == 0;
+}
+
 [[gnu::noinline]] const PropertyAccess* learn(Vm& vm, Question question, Object* object, uint32_t id, PropertyKey key,
                                               CacheSite site) {
   static constexpr PropertyAccess kUncacheable;
+  if (is_likely_fleeting(*object->shape(vm), site)) return &kUncacheable;
   PropertyAccess access = analyze(vm, question, object, key);
   if (access.kind == Kind::Uncacheable) return &kUncacheable;
   if (site.cache != nullptr && site.cache->miss_count <= kEagerMisses) {
@@ -94,10 +104,8 @@ void remember(Vm& vm, CacheSite site, uint32_t id, const PropertyAccess& access)
 
 [[gnu::noinline]] Result<Value> call_getter(Vm& vm, Value getter, Value receiver) {
   if (getter.is_undefined()) return getter;
-  if (receiver.is<TypedArray>() && getter.is_kind(CellKind::NativeFunction) &&
-      getter.as<NativeFunction>()->id == NativeId::TypedArrayLength) {
+  if (receiver.is<TypedArray>() && is_typed_length_getter(getter))
     return Value::integer(static_cast<int64_t>(receiver.as<TypedArray>()->length));
-  }
   return call_function(vm, getter, receiver);
 }
 
@@ -109,6 +117,13 @@ void remember(Vm& vm, CacheSite site, uint32_t id, const PropertyAccess& access)
     if (access.kind == Kind::Accessor) return call_getter(vm, access.value, base);
   }
   return get_property(vm, base, key);
+}
+
+// The global object's properties are in cells, which no access describes.
+GlobalCell* global_property(Vm& vm, Object* object, PropertyKey key) {
+  if (!object->is<GlobalObject>() || !key.is_name()) [[likely]]
+    return nullptr;
+  return static_cast<GlobalObject*>(object)->find_property(vm, key);
 }
 
 // Gives false if the access is not a plain store.
@@ -131,6 +146,7 @@ Result<Value> get_cached(Vm& vm, Value base, PropertyKey key, CacheSite site) {
   if (!base.is_object()) [[unlikely]]
     return get_from_primitive(vm, base, key, site);
   Object* object = base.as_object();
+  if (GlobalCell* cell = global_property(vm, object, key)) return cell->value.get();
   const PropertyAccess& access = resolve(vm, Question::Get, object, object->shape_id, key, site);
   if (access.kind == Kind::OwnSlot) return object->slot(access.location).get();
   if (access.kind == Kind::Constant) return access.value;
@@ -141,6 +157,10 @@ Result<Value> get_cached(Vm& vm, Value base, PropertyKey key, CacheSite site) {
 }
 
 Result<void> set_cached(Vm& vm, Object* object, PropertyKey key, Value value, OnFailure on_failure, CacheSite site) {
+  if (GlobalCell* cell = global_property(vm, object, key); cell != nullptr && (cell->flags & kWritable) != 0) {
+    cell->write(vm, value);
+    return {};
+  }
   const PropertyAccess& access = resolve(vm, Question::Set, object, object->shape_id, key, site);
   if (store(vm, object, access, value)) return {};
   Value setter = Value::undefined();

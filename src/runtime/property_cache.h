@@ -66,6 +66,10 @@ inline constexpr uint32_t kEagerMisses = 4, kRetryInterval = 64;
   return access;
 }
 
+inline bool is_typed_length_getter(Value getter) {
+  return getter.is_kind(CellKind::NativeFunction) && getter.as<NativeFunction>()->id == NativeId::TypedArrayLength;
+}
+
 // An instruction's own cache, or none.
 struct CacheSite {
   Code* code = nullptr;

@@ -13,7 +13,7 @@ struct Watchpoint : CellOf<CellKind::Watchpoint> {
 
   static Watchpoint* create(gc::Heap& heap) { return make_cell<Watchpoint>(heap); }
 
-  bool holds() const {
+  [[gnu::always_inline]] bool holds() const {
     for (const Watchpoint* link = this; link != nullptr; link = link->next) {
       if ((link->flags & kFired) != 0) return false;
     }

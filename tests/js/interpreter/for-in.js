@@ -21,3 +21,7 @@ shrinking.e = 1;
 assertEqual(keysOf(shrinking), ["0", "a", "c", "e"]);
 Object.defineProperty(shrinking, "a", { enumerable: false });
 assertEqual(keysOf(shrinking), ["0", "c", "e"]);
+
+assertEqual(keysOf(child, () => delete parent.inherited), ["own"]);
+assertEqual(keysOf(Object.setPrototypeOf([1], { length: 1, more: 1 })), ["0", "more"]);
+assertEqual(keysOf(Object.create(Object.assign(Object.create({ a: 1, b: 1 }), { b: 1, c: 1 }))), ["b", "c", "a"]);

@@ -62,3 +62,14 @@ const repeat = f => { let last; for (let i = 0; i < 100; i++) last = f(i); retur
   delete Array.prototype[1];
   assertEqual([seen, stored, 1 in holey], ["inherited", 5, false]);
 }
+
+// The quick ways to the global object's properties and to an array's length keep their attributes.
+Object.defineProperty(globalThis, "fixedGlobal", { value: 1, configurable: true });
+globalThis.plainGlobal = 0;
+for (let round = 0; round < 10; round++) {
+  Reflect.apply(Function("this.fixedGlobal = 2; this.plainGlobal++"), globalThis, []);
+  const frozen = Object.freeze([1, 2]), plain = [1, 2];
+  for (const array of [plain, frozen]) Function("array", "array.length = 1")(array);
+  assertEqual([plain, frozen], [[1], [1, 2]]);
+}
+assertEqual([fixedGlobal, plainGlobal], [1, 10]);
