@@ -46,6 +46,7 @@ Result<Value> math_extreme(Vm& vm, const Call& call) {
 
 double absolute(double number) { return std::abs(number); }
 double sign_of(double number) { return number > 0 ? 1 : number < 0 ? -1 : number; }
+double cube_root(double number) { return static_cast<double>(cbrtl(number)); }  // glibc's cbrt(27) is not 3.
 double round_to_float32(double number) { return static_cast<float>(number); }
 double round_to_float16(double number) { return static_cast<_Float16>(number); }
 
@@ -134,6 +135,7 @@ constexpr PropertySpec kProperties[]{
 #undef F
         method("abs", math_unary<absolute>, 1, NativeId::MathAbs),
     method("atan2", math_binary<::atan2>, 2, NativeId::MathAtan2),
+    method("cbrt", math_unary<cube_root>, 1),
     method("ceil", math_rounding<::ceil>, 1, NativeId::MathCeil),
     method("clz32", math_clz32, 1, NativeId::MathClz32),
     method("f16round", math_unary<round_to_float16>, 1),

@@ -8,9 +8,9 @@ namespace retrace {
 // Math functions of one number that are exactly the C function of the same name.
 // clang-format off
 #define LIBM_FUNCTIONS(F)                                                                                              \
-  F(Acos, acos) F(Acosh, acosh) F(Asin, asin) F(Asinh, asinh) F(Atan, atan) F(Atanh, atanh) F(Cbrt, cbrt) F(Cos, cos)  \
-  F(Cosh, cosh) F(Exp, exp) F(Expm1, expm1) F(Log, log) F(Log1p, log1p) F(Log10, log10) F(Log2, log2) F(Sin, sin)      \
-  F(Sinh, sinh) F(Tan, tan) F(Tanh, tanh)
+  F(Acos, acos) F(Acosh, acosh) F(Asin, asin) F(Asinh, asinh) F(Atan, atan) F(Atanh, atanh) F(Cos, cos) F(Cosh, cosh)  \
+  F(Exp, exp) F(Expm1, expm1) F(Log, log) F(Log1p, log1p) F(Log10, log10) F(Log2, log2) F(Sin, sin) F(Sinh, sinh)      \
+  F(Tan, tan) F(Tanh, tanh)
 
 enum class NativeId : uint8_t {
   None,
