@@ -1,0 +1,67 @@
+// Moves what every iteration would compute alike to before the loop.
+//
+//   b1: loop                               v1 = Guard (HasType a, object)
+//     v1 = Guard (HasType a, object)       v2 = LoadElements v1
+//     v2 = LoadElements v1          =>   b1: loop
+//     v3 = LoadElement v2, i               v3 = LoadElement v2, i
+//
+// A guard moves only if every iteration passes it, and then exits to the start of the loop. Anything else may move out
+// of a branch too: it is safe wherever its inputs are, because it takes them from the guards it relies on.
+#include "jit/ir/value_table.h"
+#include "jit/passes/passes.h"
+
+namespace retrace::jit {
+
+namespace {
+
+uint64_t memory_written_by_loop(const Graph& graph) {
+  uint64_t written = 0;
+  for (const Block* block : graph.blocks) {
+    if (!block->is_in_loop) continue;
+    for (const Node* node : block->nodes) written |= node->writes();
+  }
+  return written;
+}
+
+bool is_invariant(const Node* node, uint64_t written) {
+  if (node->has(kPinned) || (node->reads() & written) != 0) return false;
+  return std::ranges::none_of(node->inputs,
+                              [](const Node* input) { return input->block != nullptr && input->block->is_in_loop; });
+}
+
+}  // namespace
+
+void hoist_invariants(Graph& graph) {
+  if (graph.loop_header == nullptr) return;
+  uint64_t written = memory_written_by_loop(graph);
+  Block* preheader = graph.preheader();
+  Node* jump = preheader->terminator();
+  preheader->nodes.pop_back();
+
+  // Two arms of a branch may each hoist the same thing. The second becomes an alias of the first.
+  ValueTable hoisted(graph);
+  for (Block* block : graph.blocks) {
+    if (!block->is_in_loop) continue;
+    bool always_runs = block->dominates(graph.latch());
+    std::erase_if(block->nodes, [&](Node* node) {
+      if (!is_invariant(node, written) || (node->has(kMayExit) && !always_runs)) return false;
+      if (node->has(kMayExit)) node->snapshot = graph.loop_snapshot;
+      node->block = preheader;
+      preheader->nodes.push_back(node);
+      if (node->has(kAlias) || node->has(kTest) || node->inputs.size() > 3) return true;
+      Expression expression(node->op, node->rep, node->inputs, node->immediate, 0);
+      if (Node* twin = hoisted.find(expression, preheader)) {
+        node->op = Op::Alias;
+        node->snapshot = nullptr;
+        node->inputs = node->inputs.first(1);
+        node->inputs[0] = twin;
+      } else {
+        hoisted.insert(expression, node, preheader);
+      }
+      return true;
+    });
+  }
+  preheader->nodes.push_back(jump);
+}
+
+}  // namespace retrace::jit
