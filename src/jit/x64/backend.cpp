@@ -1,0 +1,44 @@
+#include "jit/x64/backend.h"
+
+#include <sys/platform/x86.h>
+
+#include "jit/x64/emitter.h"
+
+namespace retrace::jit {
+
+namespace {
+constexpr size_t kBufferSize = size_t{1} << 20;
+}
+
+uint64_t MachineState::read(const ExitValue& value, const uint64_t* table) const {
+  switch (value.place) {
+    case ExitValue::Place::Register:
+      return registers[value.where];
+    case ExitValue::Place::Stack:
+      return *reinterpret_cast<const uint64_t*>(registers[x64::kRbp] +
+                                                x64::stack_slot_offset(static_cast<uint32_t>(value.where)));
+    case ExitValue::Place::Constant:
+      return value.where;
+    case ExitValue::Place::Link:
+      return table[value.where];
+  }
+  UNREACHABLE();
+}
+
+Backend::Backend() : buffer_(static_cast<uint8_t*>(operator new(kBufferSize))) {}
+
+Backend::~Backend() { operator delete(buffer_); }
+
+// The C library has asked already. Asking again is slow in a virtual machine.
+bool Backend::supports_this_machine() { return CPU_FEATURE_ACTIVE(SSE4_1); }
+
+std::optional<MachineCode> Backend::compile(Graph& graph, const BackendOptions& options) {
+  MachineCode code;
+  x64::Placements placements = graph.make_array<x64::Placement>(graph.node_count());
+  x64::select_instructions(graph, placements);
+  x64::allocate_registers(graph, options, placements, code);
+  if (!x64::Emitter({buffer_, kBufferSize}, graph, options, placements, code).run()) return std::nullopt;
+  return code;
+}
+
+}  // namespace retrace::jit

@@ -1,0 +1,120 @@
+// From an optimized graph to machine code, and the little that the rest of the JIT must know about the machine.
+//
+// A unit's code holds no address. Its link table has the fixed slots below, then the lowering's links, then one slot
+// per exit, then the numbers that the back end keeps there. An exit jumps through its slot: at first to `leave_offset`,
+// which calls the exit handler, and once a branch trace is stitched to it, straight to that trace.
+#pragma once
+
+#include <array>
+#include <cstddef>
+#include <cstdint>
+#include <optional>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "jit/ir/graph.h"
+
+namespace retrace {
+class Vm;
+struct Frame;
+}  // namespace retrace
+
+namespace retrace::jit {
+
+// stubs.S knows the numbers of Unit and HandleExit.
+enum class FixedSlot : uint32_t {
+  Valid,       // Not zero, until the unit is invalidated.
+  Unit,        // For the exit handler.
+  HandleExit,  // int32_t(Vm&, Unit&, uint32_t exit, const MachineState&, Frame&): what the tree then returns.
+  ExitStub,
+  PreservingStub,
+  // Slow paths, called with every register preserved. Each is uint64_t(Vm&, uint64_t, uint64_t).
+  Allocate,
+  Remember,
+  Flatten,
+  StringsEqual,
+  TruncateDouble,
+  GrowOverflow,
+  ExtendElements,
+  Count,
+};
+
+// Where a value is when an exit is taken.
+struct ExitValue {
+  enum class Place : uint8_t { Register, Stack, Constant, Link };
+
+  uint32_t slot;  // From the snapshot.
+  Place place;
+  Rep rep;
+  TypeSet types;
+  uint64_t where;  // The number of a register, a stack slot or a link; a constant's bits.
+
+  bool operator==(const ExitValue&) const = default;
+};
+
+struct ExitLayout {
+  uint32_t point;  // From the snapshot.
+  uint32_t first_value;
+  uint32_t value_count;
+};
+
+// What the exit stub saves, just below the tree's stack area.
+struct MachineState {
+  uint64_t read(const ExitValue& value, const uint64_t* table) const;
+  void* stack_area() const { return const_cast<MachineState*>(this + 1); }
+
+  std::array<uint64_t, 32> registers;
+};
+
+struct BackendOptions {
+  uint32_t link_count;  // With the fixed slots.
+  // A branch trace goes on in its parent's native frame. A Parameter's immediate is an index into `parameters`.
+  uint32_t inherited_stack_slots;
+  std::span<const ExitValue> parameters;
+  int32_t free_runs_offset;  // Of the allocator's FreeRuns, in the Vm.
+};
+
+struct MachineCode {
+  std::span<const uint8_t> bytes;  // Valid until the Backend compiles again.
+  uint32_t leave_offset = 0;
+  uint32_t stack_slots = 0;
+  std::vector<ExitLayout> exits;
+  std::vector<ExitValue> exit_values;
+  std::vector<uint64_t> literals;
+};
+
+class Backend {
+ public:
+  Backend();
+  Backend(const Backend&) = delete;
+  Backend& operator=(const Backend&) = delete;
+  ~Backend();
+
+  static bool supports_this_machine();
+
+  // Consumes the graph. Empty if the code would be too large.
+  std::optional<MachineCode> compile(Graph& graph, const BackendOptions& options);
+
+ private:
+  uint8_t* buffer_;
+};
+
+// A tree is called at the start of its code. Code that is already running on the frame jumps this far into it.
+inline constexpr size_t kJumpEntryOffset = 5;
+
+// What a tree returns, if not the offset at which its frame goes on.
+inline constexpr int32_t kTreeThrew = -1;
+inline constexpr int32_t kTreeNotEntered = -2;  // The frame is at the loop header, and no tree fits its types.
+
+extern "C" {
+int32_t retrace_enter_tree(Frame& frame, Vm& vm, const void* entry);
+extern const uint8_t retrace_no_tree[];  // Stands for a tree, and gives kTreeNotEntered.
+extern const uint8_t retrace_exit_stub[];
+extern const uint8_t retrace_preserving_stub[];
+}
+
+// For --dump=asm. Link table slots are shown by number.
+std::string disassemble(std::span<const uint8_t> code);
+
+}  // namespace retrace::jit

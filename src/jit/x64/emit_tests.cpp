@@ -1,0 +1,223 @@
+// Tests, whether a guard, a branch or a boolean wants them.
+#include "jit/x64/emitter.h"
+#include "runtime/vm.h"
+
+namespace retrace::jit::x64 {
+
+namespace {
+
+constexpr Flag kInt32Flags[]{Flag::Equal,        Flag::Less,  Flag::LessEqual, Flag::Greater,
+                             Flag::GreaterEqual, Flag::Below, Flag::BelowEqual};
+
+bool is_double_equality(const Node* test) {
+  return test->op == Op::CompareDouble && static_cast<Condition>(test->immediate) == Condition::Equal;
+}
+
+}  // namespace
+
+bool Emitter::emit_test_or_guard() {
+  switch (node_->op) {
+    case Op::Guard:
+      jump_on_test(placement_->test, node_->immediate == 0, exit_target());
+      break;
+    case Op::GuardValid:
+      cmp(byte[table_slot(FixedSlot::Valid)], 0);
+      exit_if(Flag::Equal);
+      break;
+    case Op::Poll:
+      cmp(byte[r14 + offsetof(Vm, interrupt)], 0);
+      exit_if(Flag::NotEqual);
+      break;
+    case Op::GuardStack:
+      cmp(rsp, qword[r14 + offsetof(Vm, stack_limit) + offsetof(StackLimit, address)]);
+      exit_if(Flag::Below);
+      break;
+    case Op::CountDown:
+      sub(dword[address(0, rax)], 1);
+      exit_if(Flag::LessEqual);
+      break;
+    case Op::Not:
+      load_input(result(), 0);
+      xor_(result32(), 1);
+      break;
+    case Op::StringsEqual:
+      emit_strings_equal();
+      break;
+    default:
+      if (!node_->has(kTest)) return false;
+      emit_test_result();
+  }
+  return true;
+}
+
+// Sets the flags, and gives the one that means true.
+Flag Emitter::emit_comparison(const Node* test) {
+  auto condition = static_cast<Condition>(test->immediate);
+  switch (test->op) {
+    case Op::CompareInt32: {
+      Reg32 left = int32(0, rax);
+      with_int32(1, [&](const auto& right) { cmp(left, right); });
+      return kInt32Flags[static_cast<size_t>(condition)];
+    }
+    case Op::CompareDouble: {
+      // "Above" is false for NaN, so "less" is asked the other way round.
+      size_t first = condition == Condition::Less || condition == Condition::LessEqual ? 1 : 0;
+      Xmm left = real(first);
+      with_real(1 - first, [&](const Xbyak::Operand& right) { ucomisd(left, right); });
+      if (condition == Condition::Equal) return Flag::Equal;
+      return condition == Condition::Less || condition == Condition::Greater ? Flag::Above : Flag::AboveEqual;
+    }
+    case Op::SameWord: {
+      const Node* right = input(1).node;
+      if (right != nullptr && right->op == Op::Link) {
+        cmp(gpr(0, rax), qword[table_slot(static_cast<size_t>(right->immediate))]);
+      } else if (input(1).is_constant() && right->immediate == right->int32()) {
+        cmp(gpr(0, rax), static_cast<uint32_t>(right->int32()));
+      } else {
+        cmp(gpr(0, rax), gpr(1, r11));
+      }
+      return Flag::Equal;
+    }
+    case Op::HasKind:
+      cmp(byte[gpr(0, rax) + offsetof(Cell, kind)], static_cast<uint32_t>(test->immediate));
+      return Flag::Equal;
+    case Op::IsTrue: {
+      Reg32 value = int32(0, rax);
+      CodeGenerator::test(value, value);
+      return Flag::NotEqual;
+    }
+    default:
+      UNREACHABLE();
+  }
+}
+
+void Emitter::jump_on_test(const Node* test, bool outcome, Target target) {
+  if (test->op == Op::HasType) {
+    auto wanted = static_cast<TypeSet>(test->immediate);
+    return jump_unless_type(gpr(0, r11), outcome ? ~wanted : wanted, test->input_types, target);
+  }
+  Flag flag = emit_comparison(test);
+  if (!is_double_equality(test)) return jump(outcome ? flag : !flag, target);
+  if (outcome) {
+    ShortJump unordered = skip(Flag::Parity);
+    jump(Flag::Equal, target);
+    land(unordered);
+  } else {
+    jump(Flag::Parity, target);
+    jump(Flag::NotEqual, target);
+  }
+}
+
+// Peels off one group of types after another, each with a compare and a jump, until what is left is all wanted or all
+// not.
+void Emitter::jump_unless_type(const Reg64& value, TypeSet wanted, TypeSet possible, Target target) {
+  using namespace types;
+  Target passed = make_target();
+  auto is_decided = [&](TypeSet set) { return (set & possible & wanted) == 0 || is_within(set & possible, wanted); };
+  auto peel = [&](TypeSet group, auto&& compare) {
+    if (is_decided(kAny) || (group & possible) == 0 || !is_decided(group)) return;
+    bool is_wanted = (group & possible & wanted) != 0;
+    Flag in_group = compare();
+    possible &= ~group;
+    if (is_wanted && (possible & wanted) == 0) {
+      jump(!in_group, target);
+      possible = 0;
+    } else {
+      jump(in_group, is_wanted ? passed : target);
+    }
+  };
+  auto equals = [&](uint64_t bits) {
+    return [&, bits] { return cmp(value, static_cast<uint32_t>(bits)), Flag::Equal; };
+  };
+  auto equals_ignoring = [&](uint64_t bits, uint64_t ignored) {
+    return [&, bits, ignored] {
+      mov(rax, value);
+      and_(rax, static_cast<uint32_t>(~ignored));
+      cmp(rax, static_cast<uint32_t>(bits));
+      return Flag::Equal;
+    };
+  };
+  auto has_kind = [&](CellKind kind, Flag flag) {
+    return [&, kind, flag] { return cmp(byte[value + offsetof(Cell, kind)], static_cast<uint32_t>(kind)), flag; };
+  };
+  auto peel_not_cells = [&] {
+    peel(kNumber | kOddball, [&] { return lea(rax, ptr[r15 + Value::kOtherTag]), test(value, rax), Flag::NotEqual; });
+  };
+
+  // Whatever is like the cells is left to go with them, so only the odd ones out cost a test.
+  bool cells_differ = !is_decided(kCell);
+  bool wants_rest = (possible & kCell) != 0 ? !cells_differ && (wanted & possible & kCell) != 0 : false;
+  auto peel_if_odd = [&](TypeSet group, auto&& compare) {
+    if (((group & possible & wanted) != 0) != wants_rest) peel(group, compare);
+  };
+  if (cells_differ || wants_rest) {
+    if (cells_differ || (possible & wanted & (kNumber | kOddball)) == 0) peel_not_cells();
+  }
+  peel_if_odd(kNumber, [&] { return test(value, r15), Flag::NotEqual; });
+  if (!is_decided(kNumber)) {
+    peel(kInt32, [&] { return cmp(value, r15), Flag::AboveEqual; });
+    peel_if_odd(kDouble, [&] { return test(value, r15), Flag::NotEqual; });
+  }
+  peel_if_odd(kBoolean, equals_ignoring(Value::kFalse, 1));
+  peel_if_odd(kNullish, equals_ignoring(Value::kNull, Value::kUndefinedBit));
+  peel_if_odd(kUndefined, equals(Value::kUndefined));
+  peel_if_odd(kNull, equals(Value::kNull));
+  auto is_empty = [&] { return test(value, value), Flag::Equal; };
+  if (cells_differ) {
+    peel_not_cells();
+    peel(kEmpty, is_empty);
+    wants_rest = (wanted & kInternal) != 0;
+    peel_if_odd(kObject, has_kind(CellKind::Object, Flag::AboveEqual));
+    peel_if_odd(kString, has_kind(CellKind::String, Flag::Equal));
+    peel_if_odd(kSymbol, has_kind(CellKind::Symbol, Flag::Equal));
+    peel_if_odd(kBigInt, has_kind(CellKind::BigInt, Flag::Equal));
+  } else {
+    peel_if_odd(kEmpty, is_empty);
+  }
+  ASSERT(is_decided(kAny));
+  if (possible != 0 && (possible & wanted) == 0) jump(Flag::Always, target);
+  bind(passed);
+}
+
+void Emitter::emit_test_result() {
+  if (node_->op == Op::HasType || is_double_equality(node_)) {
+    Target failed = make_target();
+    jump_on_test(node_, false, failed);
+    mov(result32(), 1);
+    ShortJump done = skip(Flag::Always);
+    bind(failed);
+    xor_(result32(), result32());
+    return land(done);
+  }
+  Flag flag = emit_comparison(node_);
+  for (int code : {0x0f, 0x90 | static_cast<int>(flag), 0xc0}) db(code);  // setcc al
+  movzx(result32(), al);
+}
+
+void Emitter::emit_strings_equal() {
+  // Only different cells of one length, not both atoms, need their characters compared.
+  Target unequal = make_target();
+  auto left = [this] { return gpr(0, r11); };
+  auto right = [this] { return gpr(1, rax); };
+  cmp(left(), right());
+  ShortJump same = skip(Flag::Equal);
+  mov(eax, dword[right() + offsetof(String, length_)]);
+  cmp(eax, dword[left() + offsetof(String, length_)]);
+  jump(Flag::NotEqual, unequal);
+  movzx(eax, byte[right() + offsetof(Cell, flags)]);
+  and_(al, byte[left() + offsetof(Cell, flags)]);
+  not_(eax);
+  test(al, String::kAtom);
+  Target compared = slow_path(Flag::NotEqual, [=, this](Target) {
+    call_preserving(FixedSlot::StringsEqual, left(), right());
+    cmp(eax, 1);
+  });
+  or_(eax, 1);  // Clears the zero flag.
+  bind(compared);
+  bind(unequal);
+  land(same);
+  sete(al);
+  movzx(result32(), al);
+}
+
+}  // namespace retrace::jit::x64

@@ -1,0 +1,61 @@
+// Where each value is live, and where it is next wanted in a register. Positions number the nodes in block order.
+#pragma once
+
+#include <bit>
+
+#include "jit/ir/graph.h"
+
+namespace retrace::jit::x64 {
+
+class ValueSet {
+ public:
+  ValueSet() = default;
+  explicit ValueSet(Graph& graph) : words_(graph.make_array<uint64_t>(graph.node_count() / 64 + 1)) {}
+
+  bool contains(const Node* value) const { return ((words_[value->id / 64] >> (value->id % 64)) & 1) != 0; }
+  void insert(const Node* value) { words_[value->id / 64] |= uint64_t{1} << (value->id % 64); }
+  void erase(const Node* value) { words_[value->id / 64] &= ~(uint64_t{1} << (value->id % 64)); }
+  void insert(const ValueSet& other) {
+    for (size_t index = 0; index < words_.size(); ++index) words_[index] |= other.words_[index];
+  }
+
+ private:
+  std::span<uint64_t> words_;
+};
+
+inline bool needs_register(const Node* user, size_t input) {
+  return !user->has(kCalls) && !user->inputs[input]->has(kFloating) &&
+         !(user->has(kHoldsOwner) && input + 1 == user->inputs.size());
+}
+
+size_t predecessor_index(const Block* from, const Block* to);
+
+class LiveRanges {
+ public:
+  static constexpr uint32_t kNever = UINT32_MAX;
+
+  explicit LiveRanges(Graph& graph);
+
+  const ValueSet& live_in(const Block* block) const { return live_in_[block->index]; }  // Without its phis.
+  const ValueSet& live_out(const Block* block) const { return live_out_[block->index]; }
+  // Inside the loop, this looks on into the next iteration.
+  uint32_t next_register_use(const Node* value, uint32_t position) const;
+  uint32_t register_uses_in_loop(const Node* value, uint32_t before) const;
+  uint32_t loop_end() const { return loop_end_; }
+
+ private:
+  struct Use {
+    uint32_t position;
+    const Use* next;
+  };
+
+  void scan(Block* block, uint32_t& position);
+  void add_register_use(const Node* value, uint32_t position);
+
+  Graph& graph_;
+  std::span<ValueSet> live_in_, live_out_;
+  std::span<const Use*> first_use_;
+  uint32_t loop_start_ = 0, loop_end_ = 0;
+};
+
+}  // namespace retrace::jit::x64
