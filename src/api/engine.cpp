@@ -3,6 +3,7 @@
 #include "builtins/spec.h"
 #include "interpreter/interpreter.h"
 #ifdef RETRACE_JIT
+#include "jit/tiering/tracing_jit.h"
 #include "jit/x64/regexp_compiler.h"
 #endif
 
@@ -24,6 +25,10 @@ RuntimeHooks hooks_for([[maybe_unused]] const Options& options) {
 }  // namespace
 
 Engine::Engine(const Options& options, const void* stack_base) : vm_(options, hooks_for(options), stack_base) {
+#ifdef RETRACE_JIT
+  if (options.jit != JitMode::Off && jit::Backend::supports_this_machine())
+    compiler_ = std::make_unique<jit::TracingJit>(vm_);
+#endif
   vm_.realm = Realm::create(vm_);
 }
 

@@ -187,6 +187,7 @@ const Instruction* switch_target(const Code& code, const op::Switch& op, Value v
 [[gnu::noinline]] Result<Value> enter_slowly(Vm& vm, const Call& call, Code& code) {
   TRY(vm.check_stack());
   TRY(vm.poll());
+  PhaseScope phase(vm.stats, Phase::Interpreting);
   RealmScope realm(vm, code.realm);
   TRY(code.prepare(vm));
   if (!has_room_for(vm, code)) return vm.stack_overflow();
@@ -197,7 +198,8 @@ const Instruction* switch_target(const Code& code, const op::Switch& op, Value v
 
 Result<Value> interpret(Vm& vm, const Call& call) {
   Code& code = *static_cast<Closure*>(call.callee())->code;
-  if (code.realm != vm.realm || !has_room_for(vm, code) || vm.is_terminating()) [[unlikely]]
+  if (code.realm != vm.realm || !has_room_for(vm, code) || vm.is_terminating() || vm.stats.is_in(Phase::Native))
+      [[unlikely]]
     return enter_slowly(vm, call, code);
   return enter(vm, call, code);
 }

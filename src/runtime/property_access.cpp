@@ -79,12 +79,13 @@ PropertyAccess own_access(Vm& vm, Shape* shape, ShapeEntry entry) {
           .location = shape->location_of(entry.slot)};
 }
 
-PropertyAccess addition(Vm& vm, Shape* shape, PropertyKey key, Watchpoint* watch) {
+PropertyAccess addition(Vm& vm, Shape* shape, PropertyKey key, Watchpoint* watch,
+                        Attributes attributes = kDefaultAttributes) {
   if (!shape->can_transition() || !shape->is_extensible() || is_lazy_closure(*shape)) return {};
   return {.kind = Kind::AddSlot,
           .grows = shape->is_full(),
           .location = shape->location_of(shape->slot_count()),
-          .new_shape = shape->with_property(vm, key, kDefaultAttributes),
+          .new_shape = shape->with_property(vm, key, attributes),
           .watch = watch};
 }
 
@@ -130,6 +131,10 @@ PropertyAccess analyze_define(Vm& vm, Shape* shape, PropertyKey key) {
   if (!entry) return addition(vm, shape, key, nullptr);
   return entry->attributes == kDefaultAttributes && !key.is_private() ? own_access(vm, shape, *entry)
                                                                       : PropertyAccess{};
+}
+
+PropertyAccess analyze_private_field(Vm& vm, Shape* shape, PropertyKey key) {
+  return shape->find(key) ? PropertyAccess{} : addition(vm, shape, key, nullptr, kWritable);
 }
 
 PropertyAccess analyze_inherited(Vm& vm, Object* prototype, PropertyKey key) {

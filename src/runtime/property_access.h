@@ -31,7 +31,8 @@ struct PropertyAccess {
 // inherited key that keeps being overwritten.
 PropertyAccess analyze_get(Vm& vm, Shape* shape, PropertyKey key);
 PropertyAccess analyze_set(Vm& vm, Shape* shape, PropertyKey key);
-PropertyAccess analyze_define(Vm& vm, Shape* shape, PropertyKey key);  // CreateDataProperty.
+PropertyAccess analyze_define(Vm& vm, Shape* shape, PropertyKey key);         // CreateDataProperty.
+PropertyAccess analyze_private_field(Vm& vm, Shape* shape, PropertyKey key);  // Adding one.
 // A read that starts at a prototype, as for a primitive: Constant, Accessor or Uncacheable.
 PropertyAccess analyze_inherited(Vm& vm, Object* prototype, PropertyKey key);
 // Fires when any object from `prototype` up gets another prototype. Null if one of them is exotic about that.

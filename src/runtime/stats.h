@@ -18,6 +18,7 @@ class Stats {
   void enable();
   bool enabled() const { return enabled_; }
 
+  bool is_in(Phase phase) const { return current_ == phase; }
   // Gives the phase that was current.
   Phase enter(Phase phase) { return enabled_ ? switch_to(phase) : phase; }
   void count(std::string_view counter, uint64_t amount = 1) {

@@ -1,0 +1,81 @@
+// What the compilers derive from a function's bytecode, and where its loops' machine code is entered.
+#pragma once
+
+#include <memory>
+#include <vector>
+
+#include "bytecode/liveness.h"
+#include "runtime/code.h"
+#include "runtime/frame.h"
+
+namespace retrace::jit {
+
+using bytecode::Opcode;
+using bytecode::Register;
+
+// Calls `visit(reg, is_written)` with each register that an instruction names.
+template <typename Visitor>
+void for_each_register(const bytecode::Instruction& instruction, Visitor&& visit) {
+  using bytecode::OperandKind;
+  for (bytecode::OperandInfo operand : instruction.info().operands()) {
+    if (operand.kind == OperandKind::In || operand.kind == OperandKind::Out) {
+      visit(instruction.read<Register>(operand), operand.kind == OperandKind::Out);
+    } else if (operand.kind == OperandKind::Range) {
+      auto range = instruction.read<bytecode::operand::Range>(operand);
+      for (uint16_t index = 0; index < range.count; ++index) visit(static_cast<Register>(range.first + index), false);
+    }
+  }
+}
+
+std::optional<Register> result_of(const bytecode::Instruction& instruction);
+// Where control ends up from an offset, once it has followed any unconditional jumps.
+uint32_t skip_jumps(const bytecode::FunctionBody& body, uint32_t offset);
+
+class LoopFacts {
+ public:
+  LoopFacts(const bytecode::FunctionBody& body, uint32_t index);
+
+  uint32_t header() const { return range_.header; }
+  uint32_t first_offset() const { return range_.header + sizeof(bytecode::op::LoopHeader); }
+  // Compiled code for the loop gives the frame back at such an offset: outside the loop, or where the frame ends.
+  bool is_left_at(uint32_t offset) const;
+  const std::vector<uint32_t>& leave_points() const { return leave_points_; }
+  const std::vector<Register>& written() const { return written_; }
+
+  const uint8_t* entry;  // Of the first of its trees. Other trees call through this.
+  bool is_blacklisted = false;
+  std::unique_ptr<CompilerData> trees;
+
+ private:
+  const bytecode::FunctionBody& body_;
+  bytecode::Loop range_;
+  std::vector<uint32_t> leave_points_;
+  std::vector<Register> written_;
+};
+
+class FunctionFacts final : public CompilerData {
+ public:
+  // The code is prepared.
+  static FunctionFacts& of(Code& code) {
+    if (code.compiler_data == nullptr) [[unlikely]]
+      code.compiler_data = std::make_unique<FunctionFacts>(*code.body);
+    return static_cast<FunctionFacts&>(*code.compiler_data);
+  }
+  explicit FunctionFacts(const bytecode::FunctionBody& body) : liveness(body), body_(body), loops_(body.loops.size()) {}
+
+  LoopFacts& loop(uint32_t index) {
+    if (loops_[index] == nullptr) [[unlikely]]
+      loops_[index] = std::make_unique<LoopFacts>(body_, index);
+    return *loops_[index];
+  }
+  bool has_blacklisted_loop() const;
+  void trace(gc::Marker& marker) override;
+
+  const bytecode::Liveness liveness;
+
+ private:
+  const bytecode::FunctionBody& body_;
+  std::vector<std::unique_ptr<LoopFacts>> loops_;
+};
+
+}  // namespace retrace::jit

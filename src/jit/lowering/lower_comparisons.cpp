@@ -1,0 +1,123 @@
+// Comparisons, truthiness and typeof. Each `test_` function gives a Bool, or null if it has no fast path.
+#include "jit/lowering/lowering.h"
+#include "runtime/conversions.h"
+#include "runtime/operations.h"
+
+namespace retrace::jit {
+
+bool Lowering::lower_comparison() {
+  using enum Opcode;
+  Opcode opcode = instruction_->opcode;
+  Node* test = nullptr;
+  switch (opcode) {
+    case Not:
+      return give(ir_.emit(Op::Not, {test_truth(in_[0])}));
+    case TypeOf:
+      return lower_type_of();
+    case Equal:
+    case JumpIfEqual:
+      test = test_equality(false);
+      break;
+    case StrictEqual:
+    case JumpIfStrictEqual:
+      test = test_equality(true);
+      break;
+    case Less:
+    case JumpIfLess:
+      test = test_relation(Condition::Less);
+      break;
+    case LessEqual:
+    case JumpIfLessEqual:
+      test = test_relation(Condition::LessEqual);
+      break;
+    case Greater:
+    case JumpIfGreater:
+      test = test_relation(Condition::Greater);
+      break;
+    case GreaterEqual:
+    case JumpIfGreaterEqual:
+      test = test_relation(Condition::GreaterEqual);
+      break;
+    default:
+      return false;
+  }
+  if (test == nullptr) test = ir_.emit(Op::SameWord, {emit_runtime_call(), ir_.tagged(Value::kTrue)});
+  return result_of(*instruction_) ? give(test) : jump_if(test);
+}
+
+Node* Lowering::test_relation(Condition condition) {
+  TypeSet both = in_[0].types | in_[1].types;
+  if (both == types::kInt32) return ir_.compare(condition, as_int32(in_[0]), as_int32(in_[1]));
+  if (!is_within(both, types::kNumber | types::kOddball)) return nullptr;
+  return ir_.compare(condition, as_double(in_[0]), as_double(in_[1]));
+}
+
+Node* Lowering::test_equality(bool is_strict) {
+  using namespace types;
+  Operand left = in_[0], right = in_[1];
+  TypeSet both = left.types | right.types;
+  auto is_certainly = [](Operand operand, TypeSet allowed) { return is_within(operand.node->types, allowed); };
+  auto same_word = [&] {
+    return ir_.emit(Op::SameWord, {ir_.refined(ir_.box(left.node)), ir_.refined(ir_.box(right.node))});
+  };
+
+  // If one side is of these types, it decides the comparison whatever the other is.
+  TypeSet decisive = is_strict ? kOddball | kObject | kSymbol : kNullish;
+  bool is_decided = is_certainly(left, decisive) || is_certainly(right, decisive);
+  if (!is_decided && is_within(both, kNumber)) return test_relation(Condition::Equal);
+  if (is_certainly(right, decisive) || (!is_decided && right.is(decisive))) std::swap(left, right);
+  if (left.is(decisive)) {
+    guarded(left, left.is(kObject) ? kObject : decisive);
+    return is_strict ? same_word() : has_type(right.node, kNullish);
+  }
+
+  if (both == kString) {
+    Value known_left = constant_of(left.node), known_right = constant_of(right.node);
+    if (!known_left.is_empty() && !known_right.is_empty()) {
+      return ir_.boolean(String::equals(vm_, known_left.as_string(), known_right.as_string()));
+    }
+    return ir_.emit(Op::StringsEqual, {guarded(left, kString), guarded(right, kString)});
+  }
+  for (TypeSet by_identity : {TypeSet{kObject | kNull}, TypeSet{kObject | kUndefined}, kBoolean,
+                              TypeSet{kInt32 | kNull}, TypeSet{kInt32 | kUndefined}}) {
+    if (!is_within(both, by_identity)) continue;
+    guarded(left, by_identity);
+    guarded(right, by_identity);
+    return same_word();
+  }
+  return nullptr;
+}
+
+Node* Lowering::test_truth(Operand operand) {
+  using namespace types;
+  auto is_not_zero = [&](Node* integer) {
+    return ir_.emit(Op::Not, {ir_.compare(Condition::Equal, integer, ir_.int32(0))});
+  };
+  if (operand.node->rep == Rep::Bool) return operand.node;
+  if (operand.is(kInt32)) return is_not_zero(as_int32(operand));
+  if (operand.is(kNumber))
+    return ir_.compare(Condition::Greater, ir_.emit(Op::AbsDouble, {as_double(operand)}), ir_.number(0));
+  if (operand.is(kString)) return is_not_zero(string_length(guarded(operand, kString)));
+  if (operand.is(kObject | kNullish)) return has_type(guarded(operand, kObject | kNullish), kCell);
+  if (operand.is(kOddball)) {
+    return ir_.emit(Op::SameWord,
+                    {guarded(operand, operand.is(kBoolean) ? kBoolean : kOddball), ir_.tagged(Value::kTrue)});
+  }
+  return ir_.emit_as(Op::CallPure, Rep::Bool, {helper(to_boolean, "to_boolean"), operand.node});
+}
+
+bool Lowering::lower_type_of() {
+  const std::pair<TypeSet, Value> examples[]{{types::kNumber, Value::int32(0)},
+                                             {types::kString, String::empty_string()},
+                                             {types::kBoolean, Value::boolean(false)},
+                                             {types::kUndefined, Value::undefined()}};
+  for (auto [types, example] : examples) {
+    if (!in_[0].is(types)) continue;
+    guarded(in_[0], types);
+    return give(constant(type_of(example)));
+  }
+  Node* name = ir_.emit_as(Op::CallPure, Rep::Tagged, {helper(type_of, "type_of"), in_[0].node});
+  return give(Builder::typed(name, types::kString));
+}
+
+}  // namespace retrace::jit

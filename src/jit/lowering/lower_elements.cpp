@@ -1,0 +1,136 @@
+// Indexed access to dense elements, typed arrays and strings.
+#include <cmath>
+
+#include "jit/lowering/lowering.h"
+#include "runtime/typed_array.h"
+
+namespace retrace::jit {
+
+namespace {
+
+bool has_fast_path(ElementType type) { return type != ElementType::Float16 && !holds_bigints(type); }
+
+int32_t clamp_to_byte(double number) {
+  return number > 0 ? static_cast<int32_t>(std::nearbyint(std::min(number, 255.0))) : 0;
+}
+
+}  // namespace
+
+bool Lowering::lower_get_element() {
+  if (site_->is_generic() || !in_[1].is(types::kNumber)) return false;
+  if (in_[0].is(types::kString)) return give(character_string(code_unit_at(in_[0], in_[1])));
+  if (!in_[0].is(types::kObject)) return false;
+  // A dense element is a plain data property whatever object has it, so this needs no shape.
+  if (!site_->has(Site::kAbsent | Site::kTyped))
+    return give(load_present_element(guarded(in_[0], types::kObject), as_index(in_[1])));
+
+  return dispatch_on_shape(in_[0], [&](Shape* shape, Node* object) {
+    if (shape->object_class().kind == CellKind::TypedArray) return lower_typed_load(shape, object);
+    if (!site_->has(Site::kAbsent)) return give(load_present_element(object, as_index(in_[1])));
+    if (!assume_plain_elements(shape)) return false;
+    Node* index = as_index(in_[1]);
+    index = ir_.guard(ir_.compare(Condition::GreaterEqual, index, ir_.int32(0)), true, index);
+    Node* elements = load_elements(object);
+    return give(ir_.emit(Op::LoadElementOrUndefined, {elements, index, load_length(elements), object}));
+  });
+}
+
+bool Lowering::lower_set_element() {
+  return in_[1].is(types::kNumber) && dispatch_on_shape(in_[0], [&](Shape* shape, Node* object) {
+           if (shape->object_class().kind == CellKind::TypedArray) return lower_typed_store(shape, object);
+           if (!assume_plain_elements(shape)) return false;
+           Node* index = as_index(in_[1]);
+           if (site_->has(Site::kAbsent)) {
+             store_element(object, ir_.emit(Op::ExtendElements, {object, index}), index, in_[2].node);
+           } else {
+             Node* elements = load_elements(object);
+             store_element(object, elements, in_bounds(index, load_length(elements)), in_[2].node);
+           }
+           return proceed();
+         });
+}
+
+// Whether a hole in such an object reads as undefined, and can be filled with a plain store.
+bool Lowering::assume_plain_elements(Shape* shape) {
+  if (shape->object_class().kind > CellKind::Arguments || !shape->has_plain_elements() ||
+      !vm_.no_indexed_prototypes->holds()) {
+    return false;
+  }
+  assume(vm_.no_indexed_prototypes);
+  return true;
+}
+
+Node* Lowering::load_elements(Node* object) {
+  return ir_.emit(Op::LoadElements, {object}, offsetof(Object, elements_));
+}
+
+Node* Lowering::load_length(Node* elements) { return ir_.emit(Op::LoadLength, {elements}, kLengthOffset); }
+
+Node* Lowering::in_bounds(Node* index, Node* length) {
+  return ir_.guard(ir_.compare(Condition::Below, index, length), true, index);
+}
+
+Node* Lowering::load_present_element(Node* object, Node* index) {
+  Node* elements = load_elements(object);
+  Node* element = ir_.emit(Op::LoadElement, {elements, in_bounds(index, load_length(elements)), object});
+  return ir_.guard_type(element, types::kValue);
+}
+
+void Lowering::store_element(Node* object, Node* elements, Node* index, Node* value) {
+  value = ir_.box(value);
+  ir_.emit(Op::StoreElement, {elements, index, value});
+  if (needs_barrier(object, value)) ir_.emit(Op::ElementBarrier, {object, value, elements, index});
+}
+
+std::array<Node*, 2> Lowering::typed_element(Node* array) {
+  Node* index = in_bounds(as_index(in_[1]), ir_.emit(Op::LoadTypedLength, {array}, offsetof(TypedArray, length)));
+  return {ir_.emit(Op::LoadTypedData, {array}, offsetof(TypedArray, data)), index};
+}
+
+bool Lowering::lower_typed_load(Shape* shape, Node* array) {
+  ElementType type = TypedArray::type_of(*shape);
+  if (!has_fast_path(type)) return false;
+  auto [bytes, index] = typed_element(array);
+  Node* value = ir_.emit_as(Op::LoadTyped, holds_floats(type) ? Rep::Double : Rep::Int32, {bytes, index, array},
+                            static_cast<int64_t>(type));
+  return give(type == ElementType::Uint32 ? from_uint32(value) : value);
+}
+
+bool Lowering::lower_typed_store(Shape* shape, Node* array) {
+  ElementType type = TypedArray::type_of(*shape);
+  Operand source = in_[2];
+  if (!has_fast_path(type) || !source.is(types::kNumber | types::kOddball)) return false;
+  Node* value = nullptr;
+  if (holds_floats(type)) {
+    value = as_double(source);
+  } else if (type != ElementType::Uint8Clamped) {
+    value = truncated(source);
+  } else if (source.is(types::kInt32)) {
+    value = ir_.emit(Op::MaxInt32, {ir_.emit(Op::MinInt32, {as_int32(source), ir_.int32(UINT8_MAX)}), ir_.int32(0)});
+  } else {
+    value = ir_.emit_as(Op::CallPure, Rep::Int32, {helper(clamp_to_byte, "clamp_to_byte"), as_double(source)});
+  }
+  auto [bytes, index] = typed_element(array);
+  ir_.emit(Op::StoreTyped, {bytes, index, value, array}, static_cast<int64_t>(type));
+  return proceed();
+}
+
+Node* Lowering::string_length(Node* string) {
+  if (Value known = constant_of(string); !known.is_empty() && known.is_string())
+    return ir_.int32(static_cast<int32_t>(known.as_string()->length()));
+  if (string->origin()->op == Op::CharacterString) return ir_.int32(1);
+  return ir_.emit_as(Op::LoadFixed, Rep::Int32, {string}, offsetof(String, length_));
+}
+
+Node* Lowering::code_unit_at(Operand string, Operand index) {
+  Node* text = guarded(string, types::kString);
+  Node* position = in_bounds(as_index(index), string_length(text));
+  return ir_.emit(Op::LoadCodeUnit, {ir_.emit(Op::Flatten, {text}), position});
+}
+
+Node* Lowering::character_string(Node* code_unit) {
+  Node* latin1 = in_bounds(code_unit, ir_.int32(std::size(kSingleCharacterStrings.strings)));
+  return ir_.emit(Op::CharacterString, {data(&kSingleCharacterStrings, "characters"), latin1});
+}
+
+}  // namespace retrace::jit

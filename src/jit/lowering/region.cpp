@@ -1,0 +1,97 @@
+#include "jit/lowering/region.h"
+
+#include "jit/ir/builder.h"
+
+namespace retrace::jit {
+
+namespace {
+
+template <typename Bits>
+bool include(Bits& bits, Bits more) {
+  bool is_new = (more & ~bits) != 0;
+  bits |= more;
+  return is_new;
+}
+
+bool is_same_code(const Object* left, const Object* right) {
+  return left->is<Closure>() && right->is<Closure>() &&
+         static_cast<const Closure*>(left)->code == static_cast<const Closure*>(right)->code;
+}
+
+}  // namespace
+
+TypeSet type_of_value(Value value) {
+  if (value.is_empty() || !value.is_cell()) return types_of_bits(value.bits());
+  switch (value.as_cell()->kind) {
+    case CellKind::String:
+      return types::kString;
+    case CellKind::Symbol:
+      return types::kSymbol;
+    case CellKind::BigInt:
+      return types::kBigInt;
+    default:
+      return value.is_object() ? types::kObject : types::kInternal;
+  }
+}
+
+bool Site::merge(const Site& other) {
+  bool changed = include(flags, static_cast<Flags>(other.flags | (key != other.key ? kGeneric : 0)));
+  changed |= include(result, other.result);
+  for (size_t index = 0; index < operands.size(); ++index) changed |= include(operands[index], other.operands[index]);
+  for (Shape* shape : other.shapes.all()) changed |= shapes.add(shape);
+  for (Object* callee : other.callees.all()) {
+    auto stands_for_it = [&](const Object* known) { return !has(kConstructs) && is_same_code(known, callee); };
+    if (std::ranges::none_of(callees.all(), stands_for_it)) changed |= callees.add(callee);
+  }
+  return changed;
+}
+
+Site& Region::add(uint32_t context, const Site& site) {
+  if (context >= sites_.size()) sites_.resize(context + 1);
+  ASSERT(sites_[context].empty() || sites_[context].back().offset < site.offset);
+  ++size_;
+  return sites_[context].emplace_back(site);
+}
+
+Site* Region::find(Position position) {
+  if (position.context >= sites_.size()) return nullptr;
+  std::vector<Site>& sites = sites_[position.context];
+  auto site = std::ranges::lower_bound(sites, position.offset, {}, &Site::offset);
+  return site != sites.end() && site->offset == position.offset ? &*site : nullptr;
+}
+
+bool Region::merge(const Region& other) {
+  bool changed = false;
+  sites_.resize(std::max(sites_.size(), other.sites_.size()));
+  for (uint32_t context = 0; context < other.sites_.size(); ++context) {
+    std::vector<Site> added;
+    for (const Site& site : other.sites_[context]) {
+      if (Site* existing = find({context, site.offset})) {
+        changed |= existing->merge(site);
+      } else {
+        added.push_back(site);
+      }
+    }
+    std::vector<Site>& sites = sites_[context];
+    auto middle = sites.insert(sites.end(), added.begin(), added.end());
+    std::ranges::inplace_merge(sites, middle, {}, &Site::offset);
+    size_ += added.size();
+    changed |= !added.empty();
+  }
+  closing_types.resize(std::max(closing_types.size(), other.closing_types.size()));
+  for (size_t reg = 0; reg < other.closing_types.size(); ++reg)
+    changed |= include(closing_types[reg], other.closing_types[reg]);
+  return changed;
+}
+
+void Region::trace(gc::Marker& marker) const {
+  for (const std::vector<Site>& sites : sites_) {
+    for (const Site& site : sites) {
+      for (const Shape* shape : site.shapes.all()) marker.mark(shape);
+      for (const Object* callee : site.callees.all()) marker.mark(callee);
+      marker.mark(site.key);
+    }
+  }
+}
+
+}  // namespace retrace::jit

@@ -1,0 +1,54 @@
+// Decides when to record, what becomes of a recording, and what happens at an exit.
+//
+//   interpreting --hot header--> recording --> root trace --hot exit--> recording --> branch trace --settled--> merged
+//                                    `--abort--> back off, and in the end blacklist
+//
+// There is one recording at a time. A new one displaces any that is waiting further up the stack.
+#pragma once
+
+#include <optional>
+
+#include "jit/tiering/policy.h"
+#include "jit/trace/recorder.h"
+#include "jit/trace/trace_compiler.h"
+
+namespace retrace::jit {
+
+class TracingJit final : public Compiler {
+ public:
+  // Makes itself the Vm's compiler.
+  explicit TracingJit(Vm& vm);
+
+  Result<void> on_hot_loop(Frame& frame, uint32_t index) override;
+  bool on_instruction(Frame& frame) override;
+  void on_unwind(Frame& frame) override;
+  void on_fired(Watchpoint& watchpoint) override;
+  void mark_roots(gc::Marker& marker) override;
+
+ private:
+  class Resumption;
+
+  bool is_following(const Frame& frame) const { return recorder_ && recorder_->follows(frame); }
+  int32_t run_trees(Loop& loop, Frame& frame);
+  int32_t on_exit(Trace& trace, uint32_t exit, const MachineState& state, Frame& frame);
+
+  void start_recording(Loop& loop, Frame& frame, std::optional<Recorder::Origin> origin = std::nullopt);
+  void end_recording(Recorder::Status status);
+  void abort_recording(AbortReason reason);
+  std::optional<AbortReason> plant_tree(Loop& loop, bool left_loop);
+  std::optional<AbortReason> grow_branch(Trace& parent, uint32_t exit);
+  bool compile_tree(Loop& loop, const Region& region, Tree* replaced);
+  void merge(Tree& tree);
+  Trace& adopt(Tree& tree, std::unique_ptr<Trace> trace) const;
+  void log(std::string_view event, const Loop& loop, Position position, const Region* region = nullptr) const;
+
+  Vm& vm_;
+  const Policy policy_;
+  TraceCompiler compiler_;
+  Dependents dependents_;
+  std::optional<Recorder> recorder_;
+  uint32_t running_trees_ = 0;
+  uint32_t stress_seed_ = 1;
+};
+
+}  // namespace retrace::jit

@@ -1,0 +1,182 @@
+#include "jit/trace/observe.h"
+
+#include "jit/link/slow_paths.h"
+#include "runtime/iteration.h"
+#include "runtime/typed_array.h"
+#include "runtime/vm.h"
+
+namespace retrace::jit {
+
+namespace {
+
+namespace op = bytecode::op;
+
+bool is_object(Value value) { return !value.is_empty() && value.is_object(); }
+
+// Beyond every length, unless it is a non-negative int32.
+uint32_t index_of(Value key) {
+  if (key.is_number()) key = Value::number(key.as_number());
+  return key.is_int32() && key.as_int32() >= 0 ? static_cast<uint32_t>(key.as_int32()) : UINT32_MAX;
+}
+
+class Observer {
+ public:
+  Observer(Vm& vm, Frame& frame)
+      : vm_(vm), code_(*frame.code), instruction_(*frame.pc), registers_(frame.registers()) {}
+
+  Observation run() {
+    site_.offset = code_.body->offset_of(&instruction_);
+    size_t count = 0;
+    for (bytecode::OperandInfo operand : instruction_.info().operands()) {
+      if (operand.kind == bytecode::OperandKind::In)
+        note_operand(count++, registers_[instruction_.read<Register>(operand)]);
+    }
+    switch (instruction_.opcode) {
+      case Opcode::Divide:
+      case Opcode::Remainder:
+        // Integer division is compiled only for a positive divisor.
+        if (in_[1].is_int32() && in_[1].as_int32() <= 0) site_.result = types::kDouble;
+        break;
+      case Opcode::GetNamed:
+        observe_access(analyze_get, code_.key(instruction_.as<op::GetNamed>().name));
+        break;
+      case Opcode::SetNamed:
+        observe_access(analyze_set, code_.key(instruction_.as<op::SetNamed>().name));
+        break;
+      case Opcode::GetLength:
+        observe_access(analyze_get, Atom::length);
+        break;
+      case Opcode::DefineNamed:
+      case Opcode::GetPrototype:
+      case Opcode::GetIterator:
+      case Opcode::IteratorClose:
+        note_shape();
+        break;
+      case Opcode::GetElement:
+      case Opcode::SetElement:
+      case Opcode::GetPrivate:
+      case Opcode::SetPrivate:
+      case Opcode::DefinePrivate:
+        observe_element();
+        break;
+      case Opcode::IteratorStep:
+        observe_iterator_step();
+        break;
+      case Opcode::Call:
+        observe_call(instruction_.as<op::Call>().slots);
+        break;
+      case Opcode::Construct:
+        observe_construct(registers_[instruction_.as<op::Construct>().slots.first], in_[0]);
+        break;
+      default:
+        break;
+    }
+    return {site_, callee_};
+  }
+
+ private:
+  void note_operand(size_t index, Value value) {
+    in_[index] = value;
+    site_.operands[index] = type_of_value(value);
+  }
+  Shape* note_shape() {
+    if (!is_object(in_[0])) return nullptr;
+    Shape* shape = in_[0].as_object()->shape(vm_);
+    site_.shapes.add(shape);
+    return shape;
+  }
+  void require(bool is_usual) {
+    if (!is_usual) site_.flags |= Site::kGeneric;
+  }
+
+  void observe_access(PropertyAccess (*analyze)(Vm&, Shape*, PropertyKey), PropertyKey key) {
+    Shape* shape = note_shape();
+    if (shape == nullptr || (key == Atom::length && in_[0].is<Array>())) return;
+    PropertyAccess access = analyze(vm_, shape, key);
+    require(access.kind != PropertyAccess::Kind::Uncacheable);
+    if (access.kind == PropertyAccess::Kind::Accessor) callee_ = access.value.as_if<Closure>();
+  }
+
+  void observe_element() {
+    bool is_store = instruction_.opcode == Opcode::SetElement;
+    if (in_[1].is_symbol()) site_.key = in_[1].as_cell();
+    if (in_[0].is_string() && !is_store) return observe_character(in_[0], in_[1], true);
+    if (note_shape() == nullptr || !in_[1].is_number()) return;
+    uint32_t index = index_of(in_[1]);
+    const Object& object = *in_[0].as_object();
+    if (object.is<TypedArray>()) {
+      site_.flags |= Site::kTyped;
+      require(index < static_cast<const TypedArray&>(object).length);
+    } else if (is_store ? index >= object.dense_length() : object.dense_element(index).is_empty()) {
+      site_.flags |= Site::kAbsent;
+      require(is_store ? can_extend_elements(object, index) : index != UINT32_MAX);
+    }
+  }
+
+  void observe_character(Value string, Value position, bool makes_string) {
+    uint32_t index = index_of(position);
+    require(string.is_string() && index < string.as_string()->length() &&
+            (!makes_string || string.as_string()->view(vm_)[index] <= UINT8_MAX));
+  }
+
+  void observe_iterator_step() {
+    const auto* iterator = in_[0].as_if<ArrayIterator>();
+    auto* array = iterator != nullptr ? iterator->target->as_if<Array>() : nullptr;
+    if (array == nullptr || !in_[1].is_object()) return require(false);
+    uint32_t index = index_of(iterator->index);
+    require(iterator->iteration == Value::int32(static_cast<int32_t>(IterationKind::Values)) &&
+            (index >= array->length() ? !array->shape(vm_)->is_sparse() : !array->dense_element(index).is_empty()));
+    site_.key = in_[1].as_cell();
+  }
+
+  NativeId native_id(Value callee) const {
+    bool is_of_this_realm =
+        callee.is_kind(CellKind::NativeFunction) && callee.as<NativeFunction>()->realm == code_.realm;
+    return is_of_this_realm ? callee.as<NativeFunction>()->id : NativeId::None;
+  }
+
+  void observe_call(bytecode::operand::Range range) {
+    std::span<const Value> slots(registers_ + range.first, range.count);
+    if (native_id(slots[Call::kCalleeSlot]) == NativeId::FunctionCall) {
+      site_.key = slots[Call::kCalleeSlot].as_cell();
+      slots = slots.subspan(1);
+    }
+    for (size_t index = 0; index < in_.size(); ++index) {
+      note_operand(index, Call::kThisSlot + index < slots.size() ? slots[Call::kThisSlot + index] : Value::undefined());
+    }
+    Value callee = slots[Call::kCalleeSlot];
+    NativeId id = native_id(callee);
+    callee_ = callee.as_if<Closure>();
+    if (callee_ == nullptr && id == NativeId::None) return require(false);
+    site_.callees.add(callee.as_object());
+    if (id == NativeId::StringCharAt || id == NativeId::StringCharCodeAt)
+      observe_character(in_[0], in_[1], id == NativeId::StringCharAt);
+    if (id == NativeId::StringFromCharCode) require(index_of(in_[1]) <= UINT8_MAX);
+    if (id == NativeId::ArrayPush || id == NativeId::ArrayPop) note_shape();
+    if (id == NativeId::ArrayPop)
+      require(is_object(in_[0]) &&
+              !in_[0].as_object()->dense_element(in_[0].as_object()->dense_length() - 1).is_empty());
+  }
+
+  void observe_construct(Value callee, Value new_target) {
+    site_.flags |= Site::kConstructs;
+    if (!callee.is<Closure>() || !is_constructor(callee) || !new_target.is<Closure>()) return require(false);
+    callee_ = callee.as<Closure>();
+    site_.callees.add(callee_);
+    if (new_target != callee) site_.key = new_target.as_cell();
+  }
+
+  Vm& vm_;
+  Code& code_;
+  const bytecode::Instruction& instruction_;
+  const Value* registers_;
+  std::array<Value, 3> in_;
+  Site site_;
+  Closure* callee_ = nullptr;
+};
+
+}  // namespace
+
+Observation observe(Vm& vm, Frame& frame) { return Observer(vm, frame).run(); }
+
+}  // namespace retrace::jit
