@@ -22,6 +22,8 @@ void Generator::into(const Node& node, Register result, std::string_view name) {
       return template_literal(node.as<ast::List>(), result);
     case Kind::Array:
       return array_literal(node.as<ast::List>(), result);
+    case Kind::IntegerArray:
+      return emit<op::NewLiteral>(result, add_literal(node));
     case Kind::Object:
       return object_literal(node.as<ast::Object>(), result);
     case Kind::Function:

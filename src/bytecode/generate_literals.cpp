@@ -46,6 +46,13 @@ uint32_t Generator::add_literal(const Node& node) {
       literals.push_back({Array, static_cast<uint32_t>(node.as<ast::List>().items.size())});
       for (const Node* element : node.as<ast::List>().items) add_literal(*element);
       break;
+    case Kind::IntegerArray: {
+      std::span<const int32_t> items = node.as<ast::IntegerArray>().items;
+      literals.resize(index + 1 + items.size(), {Array, static_cast<uint32_t>(items.size())});
+      std::ranges::transform(items, literals.begin() + index + 1,
+                             [](int32_t item) { return LiteralNode{Int, static_cast<uint32_t>(item)}; });
+      break;
+    }
     case Kind::Object:
       literals.push_back({Object, static_cast<uint32_t>(node.as<ast::Object>().properties.size())});
       for (const ast::Property& property : node.as<ast::Object>().properties) {

@@ -23,7 +23,7 @@ namespace retrace::syntax::ast {
 // clang-format off
 enum class Kind : uint8_t {
   // Expressions.
-  Null, True, False, Hole, Number, String, BigInt, RegExp, Template, Array, Object, Function, Class,
+  Null, True, False, Hole, Number, String, BigInt, RegExp, Template, Array, IntegerArray, Object, Function, Class,
   Identifier,
   Implicit,  // `this` or `new.target`.
   Member, Index, PrivateMember, SuperMember, OptionalChain, Call, New, SuperCall, TemplateObject,
@@ -73,6 +73,10 @@ struct RegExp : Node {
 struct List : Node {
   NodeList items;
   bool has_trailing_comma = false;
+};
+
+struct IntegerArray : Node {
+  std::span<int32_t> items;
 };
 
 // Spread, Yield, YieldStar, Await, OptionalChain, TemplateObject (of [[cooked...], [raw...]]), Expression, Return and

@@ -3,15 +3,13 @@
 
 #include <array>
 #include <cstdint>
-#include <string_view>
 
 namespace retrace::syntax {
 
 enum CharacterClass : uint8_t {
   kWordStart = 1 << 0,
   kWordPart = 1 << 1,
-  kEndsPlainText = 1 << 2,  // A string or template has to look at it: a quote, an escape, a line end, not ASCII.
-  kMayEndLine = 1 << 3,     // A line end, the first byte of U+2028 and U+2029, or the NUL after the text.
+  kMayEndLine = 1 << 2,  // A line end, or the first byte of U+2028 and U+2029.
 };
 
 inline constexpr std::array<uint8_t, 256> kCharacterClasses = [] {
@@ -19,9 +17,7 @@ inline constexpr std::array<uint8_t, 256> kCharacterClasses = [] {
   for (int c = 'a'; c <= 'z'; ++c) classes[c] = classes[c - 'a' + 'A'] = kWordStart | kWordPart;
   classes['_'] = classes['$'] = kWordStart | kWordPart;
   for (int c = '0'; c <= '9'; ++c) classes[c] = kWordPart;
-  for (int c = 0x80; c <= 0xFF; ++c) classes[c] = kEndsPlainText;
-  for (char c : std::string_view("'\"`$\\")) classes[c] |= kEndsPlainText;
-  for (int c : {0x00, 0x0A, 0x0D, 0xE2}) classes[c] |= kEndsPlainText | kMayEndLine;
+  for (int c : {0x0A, 0x0D, 0xE2}) classes[c] = kMayEndLine;
   return classes;
 }();
 

@@ -4,14 +4,6 @@
 
 namespace retrace::syntax {
 
-std::optional<int32_t> exact_int32(double number) {
-  bool is_in_range = number >= INT32_MIN && number <= INT32_MAX;
-  if (!is_in_range) return std::nullopt;
-  auto integer = static_cast<int32_t>(number);
-  if (integer != number || (integer == 0 && std::signbit(number))) return std::nullopt;
-  return integer;
-}
-
 std::optional<double> fold_unary(TokenKind operation, double operand) {
   if (operation == TokenKind::Plus) return operand;
   if (operation == TokenKind::Minus) return -operand;

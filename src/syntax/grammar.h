@@ -137,6 +137,7 @@ class Parser {
   Node* sequence_after(Node* first, uint32_t start);
   Node* assignment();
   Node* assignment_with_in();
+  bool at_lone_operand() const;
   Node* assignment_or_pattern();
   Node* finish_assignment(Node* target, uint32_t start);
   void report_cover_error();
@@ -283,6 +284,7 @@ class Parser {
   std::unordered_set<uint32_t> known_arrows_;
 
   std::vector<Node*> nodes_;
+  std::vector<int32_t> integers_;
   std::vector<ast::Property> properties_;
   std::vector<ast::Case> cases_;
   std::vector<Label> labels_;

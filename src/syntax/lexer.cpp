@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "syntax/characters.h"
+#include "syntax/chunk.h"
 #include "syntax/wtf8.h"
 
 namespace retrace::syntax {
@@ -93,7 +94,7 @@ void Lexer::advance() {
       case '\t':
       case '\v':
       case '\f':
-        ++p;
+        p = skip_until(p + 1, end_, [](Chunk c) { return (c != ' ') & (c != '\t'); });
         continue;
       case '(':
         return finish(LeftParen, p + 1);
@@ -182,20 +183,23 @@ void Lexer::advance() {
 
 const char* Lexer::skip_line(const char* cursor) const {
   for (;; ++cursor) {
-    while (!has_class(*cursor, kMayEndLine)) ++cursor;
+    cursor = skip_until(cursor, end_, [](Chunk c) { return (c <= '\r') | (c == 0xE2); });
     if (cursor == end_ || line_end_length(cursor)) return cursor;
   }
 }
 
 const char* Lexer::skip_block_comment(const char* cursor) {
-  std::string_view rest(cursor + 2, end_);
-  size_t length = rest.find("*/");
-  if (length == std::string_view::npos) {
-    fail_at(cursor, "Unterminated comment");
-    return end_;
+  const char* close = cursor + 2;
+  for (;; ++close) {
+    close = skip_until(close, end_, [](Chunk c) { return (c == '/') | (c == 0); });
+    if (close == end_) {
+      fail_at(cursor, "Unterminated comment");
+      return end_;
+    }
+    if (*close == '/' && close[-1] == '*' && close > cursor + 2) break;
   }
-  for (size_t i = 0; i < length && !token_.newline_before; ++i) token_.newline_before = line_end_length(&rest[i]) != 0;
-  return rest.data() + length + 2;
+  for (; cursor < close && !token_.newline_before; ++cursor) token_.newline_before = line_end_length(cursor) != 0;
+  return close + 1;
 }
 
 const char* Lexer::skip_unicode_space(const char* cursor) {

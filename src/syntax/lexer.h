@@ -9,6 +9,7 @@
 #include <optional>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "base/arena.h"
 #include "syntax/names.h"
@@ -35,6 +36,11 @@ class Lexer {
   void start();
   // Reads the token at or after `position`, as if the one before had ended there.
   void seek(uint32_t position);
+
+  // The character right after the token.
+  char next_character() const { return begin_[token_.end]; }
+  // At a `[`: reads the whole literal if it holds only small decimal integers, as tables and test data often do.
+  bool read_integer_array(std::vector<int32_t>& integers);
 
   void rescan_as_regexp();
   void rescan_as_template();

@@ -6,6 +6,7 @@
 #include <iterator>
 
 #include "syntax/characters.h"
+#include "syntax/chunk.h"
 #include "syntax/lexer.h"
 #include "syntax/wtf8.h"
 
@@ -73,6 +74,27 @@ void Lexer::scan_number(const char* start) {
   }
   if (error_ || has_class(*cursor, kWordPart) || *cursor == '\\') return fail_at(start);
   finish(kind, cursor);
+}
+
+bool Lexer::read_integer_array(std::vector<int32_t>& integers) {
+  constexpr int kMostDigits = 9;
+  auto skip_space = [](const char* cursor) {
+    while (*cursor == ' ' || *cursor == '\n' || *cursor == '\r' || *cursor == '\t') ++cursor;
+    return cursor;
+  };
+  integers.clear();
+  const char* cursor = begin_ + token_.start;
+  do {
+    const char* digits = cursor = skip_space(cursor + 1);
+    uint32_t value = 0;
+    while (is_digit(*cursor)) value = value * 10 + (*cursor++ - '0');
+    if (cursor == digits || cursor - digits > kMostDigits || (*digits == '0' && cursor > digits + 1)) return false;
+    integers.push_back(static_cast<int32_t>(value));
+    cursor = skip_space(cursor);
+  } while (*cursor == ',');
+  if (*cursor != ']') return false;
+  seek(position_of(cursor + 1));
+  return true;
 }
 
 const char* Lexer::skip_digits(const char* cursor, int radix) {
@@ -177,8 +199,10 @@ const char* Lexer::read_escape(const char*& cursor, bool in_template) {
 
 void Lexer::scan_string(const char* start) {
   token_.objection = nullptr;
-  const char* cursor = start + 1;
-  while (!has_class(*cursor, kEndsPlainText)) ++cursor;
+  auto is_special = [quote = static_cast<uint8_t>(*start)](Chunk c) {
+    return (c == quote) | (c == '\\') | (c <= '\r') | (c >= 0x80);
+  };
+  const char* cursor = skip_until(start + 1, end_, is_special);
   token_.text = {start + 1, cursor};
   if (*cursor != *start) {
     buffer_.assign(token_.text);
@@ -191,7 +215,7 @@ void Lexer::scan_string(const char* start) {
         copy_code_point(cursor);
       }
       const char* plain = cursor;
-      while (!has_class(*cursor, kEndsPlainText)) ++cursor;
+      cursor = skip_until(cursor, end_, is_special);
       buffer_.append(plain, cursor - plain);
     }
     token_.text = literals_.copy(buffer_);

@@ -40,11 +40,19 @@ Node* Parser::assignment_with_in() {
   return assignment();
 }
 
+// Whether the expression is this one token, as most arguments and elements are.
+inline bool Parser::at_lone_operand() const {
+  char next = lexer_.next_character();
+  return (next == ',' || next == ')' || next == ']' || next == ';') &&
+         (at(TokenKind::Identifier) || at(TokenKind::Number) || at(TokenKind::String));
+}
+
 // Leaves a cover error pending if the result is a literal that may yet become a pattern.
 Node* Parser::assignment_or_pattern() {
   if (is_too_deep()) return fail_too_deep();
   uint32_t start = position();
   if (at_summarized_function()) return skip_function();
+  if (at_lone_operand()) return primary();
   if (at(TokenKind::Yield) && function_.yield_is_operator) return yield_expression();
   if (at(TokenKind::Async)) {
     Token next = lexer_.peek();

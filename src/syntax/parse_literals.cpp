@@ -133,6 +133,9 @@ Node* Parser::tagged_template(Node* tag, uint32_t start) {
 Node* Parser::array_literal() {
   Override allow(allows_in_, true);
   uint32_t start = position();
+  if (lexer_.read_integer_array(integers_)) {
+    return as_constant(make<ast::IntegerArray>(Kind::IntegerArray, start, take(integers_, 0)));
+  }
   size_t base = nodes_.size();
   bool is_constant = true;
   bool has_trailing_comma = false;

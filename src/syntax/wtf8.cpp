@@ -46,16 +46,13 @@ void append_code_point(std::string& text, char32_t code_point) {
 }
 
 std::u16string to_utf16(std::string_view text) {
-  std::u16string units;
-  units.reserve(text.size());
+  std::u16string units(text.size(), 0);
+  size_t length = 0;
   for (const char *cursor = text.data(), *end = cursor + text.size(); cursor < end;) {
-    char32_t code_point = read_code_point(cursor, end);
-    if (U_IS_BMP(code_point)) {
-      units.push_back(static_cast<char16_t>(code_point));
-    } else {
-      units.append({U16_LEAD(code_point), U16_TRAIL(code_point)});
-    }
+    char32_t code_point = U8_IS_SINGLE(*cursor) ? *cursor++ : read_code_point(cursor, end);
+    U16_APPEND_UNSAFE(units, length, code_point);
   }
+  units.resize(length);
   return units;
 }
 

@@ -29,3 +29,17 @@ for (var inHead = (key) => key, count = 0; count < 1; count++) assertEqual(inHea
 assertEqual([0b11, 0o17, 017, 089, 1_0.0_1e1, 0x20000000000001, "\u{1F600}\101\
 ", `\r
 `], [3, 15, 15, 89, 100.1, 2 ** 53, "\ud83d\ude00A", "\r\n"]);
+
+// An array of small integers is read in one go, and any other falls back on the grammar.
+assertEqual([[1, 20,
+  0], [ 7 ], [1, 010], [1, 2147483648], [1, -0], [1, 2.5], [1,], [1, , 2], [1, 2n], [1, 1_0], [1 /* ] */, 2], [1, 2][1]],
+  [Array.of(1, 20, 0), Array.of(7), Array.of(1, 8), Array.of(1, 2 ** 31), Array.of(1, -0), Array.of(1, 2.5), Array.of(1),
+    Object.assign([], { 0: 1, 2: 2 }), Array.of(1, 2n), Array.of(1, 10), Array.of(1, 2), 2]);
+for (const source of ["[1 2]", "[1, 2", "[1, 2] = a", "[[1]] = a", "([1]) => a"]) assert(!parses(source), source);
+
+// Strings, comments and indentation are skipped in chunks, wherever they end and whatever is in them.
+for (let length = 0; length < 40; length++) {
+  const run = "x\t\0".repeat(14).slice(0, length);
+  assertEqual([eval(`'${run}"\\n${run}é'`), eval(`1/*/${run}*/`), eval(`//${run}\u2028${" ".repeat(length)}2//${run}`)], [`${run}"\n${run}é`, 1, 2]);
+  for (const source of [`'${run}`, `'${run}\n'`, `/*/${run}*`]) assertThrows(() => eval(source), SyntaxError);
+}
