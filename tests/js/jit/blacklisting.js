@@ -1,0 +1,13 @@
+// A loop that yields can never be closed. After three tries it is left alone, and so is a loop around it.
+// expect: aborts.suspended == 3
+// expect: aborts.inner_loop_blacklisted == 3
+// expect: blacklisted_loops == 2
+// expect: trees == 0
+function* grid(rows, columns) {
+  for (var row = 0; row < rows; row++) {
+    for (var column = 0; column < columns; column++) yield row + column;
+  }
+}
+var cells = Array.from(grid(2000, 10));
+assertEqual(cells.length, 20000);
+assertEqual(cells[19999], 2008);
