@@ -146,7 +146,7 @@ void ScopeAnalyzer::pop() {
   for (Variable* variable = current_->variables; variable; variable = variable->next) {
     variable->name->binding = variable->shadowed;
     if (!current_->has_eval || variable->kind == VariableKind::Implicit) continue;
-    variable->is_captured = variable->is_used_early = true;
+    variable->is_captured = variable->is_used = variable->is_used_early = true;
     variable->is_assigned |= variable->kind != VariableKind::Hidden;
   }
   if (current_->parent) current_->parent->has_eval |= current_->has_eval;

@@ -18,6 +18,7 @@ assertThrows(() => new (class extends Base { constructor() { super(); super(); }
 assertThrows(() => new (class extends Base { constructor() { try { return 1; } catch {} } }), TypeError);
 assertThrows(() => { class Early extends Early {} }, ReferenceError);
 assertThrows(() => { class Fixed { static { Fixed = 1; } } }, TypeError);
+assertEqual((class Inner { static read() { return eval("Inner.name"); } }).read(), "Inner");
 
 // Each evaluation of a class has private names of its own.
 const make = () => class {
