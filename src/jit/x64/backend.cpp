@@ -2,6 +2,7 @@
 
 #include <sys/platform/x86.h>
 
+#include "base/pages.h"
 #include "jit/x64/emitter.h"
 
 namespace retrace::jit {
@@ -25,9 +26,10 @@ uint64_t MachineState::read(const ExitValue& value, const uint64_t* table) const
   UNREACHABLE();
 }
 
-Backend::Backend() : buffer_(static_cast<uint8_t*>(operator new(kBufferSize))) {}
+// Little of the buffer is ever touched. From malloc, it would push all that comes later into a new huge page.
+Backend::Backend() : buffer_(reserve_pages(kBufferSize)) { CHECK(buffer_ != nullptr); }
 
-Backend::~Backend() { operator delete(buffer_); }
+Backend::~Backend() { release_pages(buffer_, kBufferSize); }
 
 // The C library has asked already. Asking again is slow in a virtual machine.
 bool Backend::supports_this_machine() { return CPU_FEATURE_ACTIVE(SSE4_1); }
