@@ -30,6 +30,9 @@ endif()
 
 if(RETRACE_SANITIZE)
   add_compile_options(-fsanitize=address,undefined -fno-sanitize-recover=all -fno-omit-frame-pointer)
+  # This check moves local variables off the stack, where the collector would not find them.
+  add_compile_options($<$<COMPILE_LANG_AND_ID:CXX,GNU>:--param=asan-use-after-return=0>
+                      $<$<COMPILE_LANG_AND_ID:CXX,Clang>:-fsanitize-address-use-after-return=never>)
   add_link_options(-fsanitize=address,undefined)
 endif()
 
