@@ -14,8 +14,11 @@ def executable(name: str) -> str:
     return os.path.abspath(path)
 
 
+def add_filters(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("filters", nargs="*", metavar="FILTER", help="take only files whose path contains one of these")
+
+
 def add_runner_options(parser: argparse.ArgumentParser, timeout: float) -> None:
-    parser.add_argument("filters", nargs="*", metavar="FILTER", help="run only tests whose path contains one of these")
     parser.add_argument("--engine", type=executable, default=str(ROOT / "build/dev/retrace"),
                         help="default: build/dev/retrace")
     parser.add_argument("-j", "--jobs", type=int, default=len(os.sched_getaffinity(0)), help="default: one per core")
