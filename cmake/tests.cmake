@@ -25,5 +25,8 @@ target_compile_definitions(bytecode_tests PRIVATE RETRACE_JS_TESTS="${PROJECT_SO
 
 add_test(NAME js COMMAND ${PROJECT_SOURCE_DIR}/scripts/test-js --engine $<TARGET_FILE:retrace>
                          $<$<NOT:$<BOOL:${RETRACE_JIT}>>:--no-counters> COMMAND_EXPAND_LISTS)
+if(RETRACE_JIT)
+  add_test(NAME random COMMAND ${PROJECT_SOURCE_DIR}/scripts/test-random --engine $<TARGET_FILE:retrace> --count 200)
+endif()
 add_test(NAME command COMMAND ${PROJECT_SOURCE_DIR}/tests/command/test_command.py)
 set_tests_properties(command PROPERTIES ENVIRONMENT RETRACE=$<TARGET_FILE:retrace>)
