@@ -23,11 +23,7 @@ struct NativeRegExp : testing::Test {
 TEST_F(NativeRegExp, GivesTheRecordedResults) { expect_recorded_results(native); }
 TEST_F(NativeRegExp, GrowsItsStackUpToACap) { expect_stack_grows_up_to_its_cap(native); }
 TEST_F(NativeRegExp, NeverReadsPastTheSubject) { expect_no_read_past_the_subject(native); }
-
-TEST_F(NativeRegExp, StopsWhenInterrupted) {
-  interrupt = 1;
-  EXPECT_EQ(describe_search(native, *compiled(u"(a*)*b"), std::u16string(99, 'a'), false), "interrupted");
-}
+TEST_F(NativeRegExp, StopsWhenInterrupted) { expect_search_stops(native, interrupt); }
 
 TEST_F(NativeRegExp, AgreesWithTheInterpreter) {
   Matcher interpreter(interrupt);

@@ -12,11 +12,7 @@ struct RegExpInterpreter : testing::Test {
 TEST_F(RegExpInterpreter, GivesTheRecordedResults) { expect_recorded_results(matcher); }
 TEST_F(RegExpInterpreter, GrowsItsStackUpToACap) { expect_stack_grows_up_to_its_cap(matcher); }
 TEST_F(RegExpInterpreter, NeverReadsPastTheSubject) { expect_no_read_past_the_subject(matcher); }
-
-TEST_F(RegExpInterpreter, StopsWhenInterrupted) {
-  interrupt = 1;
-  EXPECT_EQ(describe_search(matcher, *compiled(u"(a*)*b"), std::u16string(99, 'a'), false), "interrupted");
-}
+TEST_F(RegExpInterpreter, StopsWhenInterrupted) { expect_search_stops(matcher, interrupt); }
 
 TEST_F(RegExpInterpreter, AnalysisChangesNoResult) {
   for_random_searches(5000, [&](Program& plain, Program& analyzed, const auto& subject, bool is_wide, int32_t from) {

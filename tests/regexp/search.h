@@ -56,6 +56,11 @@ inline void expect_stack_grows_up_to_its_cap(Matcher& matcher) {
   EXPECT_EQ(describe_search(matcher, *compiled(u"(?:a?){2000000000}"), u"", false), "overflow");
 }
 
+inline void expect_search_stops(Matcher& matcher, std::atomic<uint8_t>& interrupt) {
+  interrupt = 1;
+  EXPECT_EQ(describe_search(matcher, *compiled(u"(a*)*b"), std::u16string(99, 'a'), false), "interrupted");
+}
+
 inline void expect_no_read_past_the_subject(Matcher& matcher) {
   uint8_t* page = reserve_pages(2 * kPageSize);
   ASSERT_EQ(mprotect(page + kPageSize, kPageSize, PROT_NONE), 0);
