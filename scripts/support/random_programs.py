@@ -21,7 +21,9 @@ function short(x) { return typeof x == "string" && x.length > 40 ? x.slice(-9) :
 function Point(x, y) { this.x = x; this.y = y; }
 Point.prototype.z = 7;
 Point.prototype.m = function (k) { return this.x - k; };
-class Base { #p = 1; constructor(x) { this.x = x; } get y() { return this.#p; } set y(v) { this.#p = v; } m(k) { return k; } }
+class Base {
+  #p = 1; constructor(x) { this.x = x; } get y() { return this.#p; } set y(v) { this.#p = v; } m(k) { return k; }
+}
 class Derived extends Base { constructor(x) { super(x); this.z = x; } m(k) { return super.m(k) * 2; } }
 var g0 = 1, g1 = 2.5, g2 = "g", pick = function (a, b) { return a; };
 var objects = [new Point(1, 2), new Point(3, 4.5), new Base(5), new Derived(6), { y: 1, x: 2, m(k) { return -k; } },
@@ -60,7 +62,8 @@ class Writer:
         return self.random.choices([write for _, write in options], weights)[0]()
 
     def constant(self) -> str:
-        pool = self.random.choices([INTEGERS[:8], INTEGERS, DOUBLES, OTHERS], [1, 0.2, self.wildness * 2, self.wildness])
+        weights = [1, 0.2, self.wildness * 2, self.wildness]
+        pool = self.random.choices([INTEGERS[:8], INTEGERS, DOUBLES, OTHERS], weights)
         return f"({self.random.choice(pool[0])})"
 
     def member_of(self, table: str, size: int, place: Place) -> str:
@@ -124,7 +127,8 @@ class Writer:
         trips = self.random.choice([0, 1, 3, 6] if place.counters else [4, 12, 40, 90])
         body = "fuel++; " + self.block(replace(place, counters=place.counters + (name,)), depth - 1)
         return self.one_of(
-            (4, lambda: f"for ({self.random.choice(['var', 'let'])} {name} = 0; {name} < {trips}; {name}++) {{ {body} }}"),
+            (4, lambda: f"for ({self.random.choice(['var', 'let'])} {name} = 0; {name} < {trips}; {name}++) "
+                        f"{{ {body} }}"),
             (1, lambda: f"var {name} = 0; do {{ {body} }} while (++{name} < {trips});"),
             (1, lambda: f"for (const {name} of [0, 1, 2, 3, 4]) {{ {body} }}"))
 
@@ -144,12 +148,14 @@ class Writer:
             (2, lambda: f"see({self.expression(place)});"),
             (0.3, lambda: f"[{choice(place.variables)}, {choice(place.variables)}] = [{value()}, {value()}];"),
             (0.3, lambda: f"arrays[0].push({value()}); see(arrays[0].pop());"),
-            (2 * nests, lambda: f"if ({self.condition(place)}) {inner()} else {choice([inner, lambda: ';'])()}"),
+            (2 * nests, lambda: f"if ({self.condition(place)}) {inner()} "
+                                f"else {inner() if choice([True, False]) else ';'}"),
             (1.5 * nests if len(place.counters) < 3 else 0, lambda: self.loop(place, depth)),
             (0.5 * nests, lambda: f"try {inner()} catch (e) {{ see(e); {inner()} }}"),
             (0.2 * nests, lambda: f"try {inner()} finally {inner()}"),
-            (0.4 * nests, lambda: f"switch ({self.expression(place, 1)} {choice(['& 3', '% 6', ''])}) {{ case 0: {inner()} "
-                                  f"case 1: {inner()} break; case 2: case 4: {inner()} break; default: {inner()} }}"),
+            (0.4 * nests, lambda: f"switch ({self.expression(place, 1)} {choice(['& 3', '% 6', ''])}) {{ "
+                                  f"case 0: {inner()} case 1: {inner()} break; "
+                                  f"case 2: case 4: {inner()} break; default: {inner()} }}"),
             (0.6 if place.counters else 0, lambda: f"if ({self.condition(place)}) {choice(['break', 'continue'])};"),
             (0.2, lambda: f"if ({self.condition(place)} && fuel % 7 == 1) return {value()};"),
             (0.15, lambda: f"if (fuel % {choice(['5', '17', '101'])} == 3) throw {value()};"),

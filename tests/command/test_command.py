@@ -213,7 +213,8 @@ class Errors(CommandTest):
     def test_runaway_recursion_with_any_stack_size(self):
         for size in (256 << 10, 8 << 20):
             self.assert_prints(["-e", "try { (function f() { f() })() } catch (e) { console.log(e.name) }"],
-                               "RangeError\n", preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_STACK, (size, size)))
+                               "RangeError\n",
+                               preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_STACK, (size, size)))
 
 
 class Exits(CommandTest):

@@ -18,11 +18,16 @@ const void* execute_function(Opcode opcode) {
 #define OP(name)                          \
   case Opcode::name:                      \
     return reinterpret_cast<const void*>( \
-        static_cast<Result<Value> (*)(Vm&, Code&, const op::name&, Value, Value)>(execute));
-    OP(JumpIfEqual)
-    OP(JumpIfStrictEqual) OP(JumpIfLess) OP(JumpIfLessEqual) OP(JumpIfGreater) OP(JumpIfGreaterEqual)
+        static_cast<Result<Value> (*)(Vm&, Code&, const op::name&, Value, Value)>(execute))
+    OP(JumpIfEqual);
+    OP(JumpIfStrictEqual);
+    OP(JumpIfLess);
+    OP(JumpIfLessEqual);
+    OP(JumpIfGreater);
+    OP(JumpIfGreaterEqual);
 #undef OP
-        default : UNREACHABLE();
+    default:
+      UNREACHABLE();
   }
 }
 
