@@ -64,6 +64,7 @@ template <bool kAsync>
 Result<Value> stack_use(Vm& vm, const Call& call) {
   auto* stack = TRY(Stack<kAsync>::open_receiver(vm, call));
   Value method = TRY(get_dispose_method(vm, call[0], kAsync));
+  if (method.is_empty()) return vm.type_error("{} is not disposable", call[0]);
   if (kAsync || !method.is_undefined()) stack->push(vm, method, call[0]);
   return call[0];
 }

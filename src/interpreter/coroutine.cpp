@@ -10,6 +10,7 @@
 #include "interpreter/coroutine_state.h"
 #include "interpreter/execute.h"
 #include "interpreter/generator.h"
+#include "interpreter/subject.h"
 #include "runtime/async_iteration.h"
 #include "runtime/code.h"
 #include "runtime/operations.h"
@@ -179,12 +180,16 @@ Result<Value> execute(Vm& vm, Code&, const op::RejectAsync&, Value coroutine, Va
   return promise;
 }
 
-Result<Value> execute(Vm& vm, Code&, const op::GetAsyncIterator&, Value iterable) {
-  return get_async_iterator_object(vm, iterable);
+Result<Value> execute(Vm& vm, Code& code, const op::GetAsyncIterator& op, Value iterable) {
+  Value iterator = TRY(get_async_iterator_object(vm, iterable));
+  if (iterator.is_empty()) return vm.type_error("{} is not async iterable", subject_of(vm, code, &op, iterable));
+  return iterator;
 }
 
-Result<Value> execute(Vm& vm, Code&, const op::GetDisposeMethod& op, Value value) {
-  return get_dispose_method(vm, value, op.is_async != 0);
+Result<Value> execute(Vm& vm, Code& code, const op::GetDisposeMethod& op, Value value) {
+  Value method = TRY(get_dispose_method(vm, value, op.is_async != 0));
+  if (method.is_empty()) return vm.type_error("{} is not disposable", subject_of(vm, code, &op, value));
+  return method;
 }
 
 }  // namespace retrace

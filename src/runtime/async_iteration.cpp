@@ -32,17 +32,17 @@ AsyncFromSyncIterator* AsyncFromSyncIterator::create(Vm& vm, IteratorRecord sour
 }
 
 // https://tc39.es/ecma262/#sec-getiterator
-Result<Object*> get_async_iterator_object(Vm& vm, Value iterable) {
-  if (iterable.is_nullish()) return vm.type_error("{} is not async iterable", iterable);
+Result<Value> get_async_iterator_object(Vm& vm, Value iterable) {
+  if (iterable.is_nullish()) return Value::empty();
   Value method = TRY(get_method(vm, iterable, WellKnown::asyncIterator));
   if (method.is_undefined()) {
     method = TRY(get_method(vm, iterable, WellKnown::iterator));
-    if (method.is_undefined()) return vm.type_error("{} is not async iterable", iterable);
+    if (method.is_undefined()) return Value::empty();
     return AsyncFromSyncIterator::create(vm, TRY(get_iterator_from_method(vm, iterable, method)));
   }
   Value iterator = TRY(call_function(vm, method, iterable));
   if (!iterator.is_object()) return vm.type_error("Result of the Symbol.asyncIterator method is not an object");
-  return iterator.as_object();
+  return iterator;
 }
 
 // https://tc39.es/ecma262/#sec-getdisposemethod
@@ -59,7 +59,7 @@ Result<Value> get_dispose_method(Vm& vm, Value resource, bool is_async) {
       return adapter;
     }
   }
-  return vm.type_error("{} is not disposable", resource);
+  return Value::empty();
 }
 
 Object* create_suppressed_error(Vm& vm, Value error, Value suppressed) {

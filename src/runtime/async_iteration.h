@@ -12,8 +12,8 @@ struct AsyncFromSyncIterator : CellOf<CellKind::AsyncFromSyncIterator, Object> {
   IteratorRecord source;
 };
 
-Result<Object*> get_async_iterator_object(Vm& vm, Value iterable);
-
+// Both give Empty for a value without the method, which the caller knows better how to name.
+Result<Value> get_async_iterator_object(Vm& vm, Value iterable);
 // The method that `using` or `await using` will call; undefined for null and undefined.
 Result<Value> get_dispose_method(Vm& vm, Value resource, bool is_async);
 // What a failed disposal throws when there was an error already.

@@ -8,6 +8,10 @@ assertThrows(() => config.missing.x, TypeError, "Cannot read properties of undef
 assertThrows(() => null[1], TypeError, "Cannot read properties of null (reading '1')");
 assertThrows(() => { config.missing.x = 1; }, TypeError, "Cannot set properties of undefined (setting 'x')");
 assertThrows(() => { for (const _ of config.nested); }, TypeError, "config.nested is not iterable");
+assertThrows(() => { using held = config.nested; }, TypeError, "config.nested is not disposable");
+(async () => { for await (const _ of config.nested); })().then(() => assert(false), (error) => {
+  assertEqual(error.message, "config.nested is not async iterable");
+});
 assertThrows(() => [...config], TypeError, "config is not iterable");
 assertThrows(() => { const { a } = config.missing; }, TypeError, "Cannot destructure property 'a' of 'config.missing' as it is undefined");
 assertThrows(() => { const {} = config.missing; }, TypeError, "Cannot destructure 'config.missing' as it is undefined");
