@@ -12,6 +12,10 @@ std::optional<uint32_t> FunctionBody::handler_for(uint32_t offset) const {
   return std::nullopt;
 }
 
+bool FunctionBody::is_in_class(uint32_t offset) const {
+  return (std::ranges::upper_bound(strictness_changes, offset) - strictness_changes.begin()) % 2 == 1;
+}
+
 PositionEntry FunctionBody::position_of(uint32_t offset) const {
   auto after = std::partition_point(positions.begin(), positions.end(),
                                     [offset](const PositionEntry& entry) { return entry.offset <= offset; });

@@ -77,6 +77,7 @@ struct FunctionBody {
   std::vector<LiteralNode> literals;
   std::vector<Handler> handlers;
   std::vector<Loop> loops;
+  std::vector<uint32_t> strictness_changes;  // In a sloppy function, the offsets at which a class starts or ends.
   std::vector<SwitchTable> switch_tables;
   std::vector<PositionEntry> positions;  // Sorted by offset.
   std::vector<GlobalDeclaration> globals;
@@ -89,6 +90,7 @@ struct FunctionBody {
     return static_cast<uint32_t>(reinterpret_cast<const uint8_t*>(pc) - code.data());
   }
   std::optional<uint32_t> handler_for(uint32_t offset) const;
+  bool is_in_class(uint32_t offset) const;
   PositionEntry position_of(uint32_t offset) const;
 };
 

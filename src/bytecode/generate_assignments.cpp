@@ -102,7 +102,7 @@ Generator::Place Generator::prepare_super(const ast::Index& node) {
 Generator::Place Generator::prepare_for_store(const Node& target, uint32_t stable_until, bool runs_code_between) {
   Place place = prepare(target, stable_until);
   const Binding& binding = place.binding;
-  if (place.type == Place::Type::Variable && binding.where == Binding::Where::Global && header_.is_strict &&
+  if (place.type == Place::Type::Variable && binding.where == Binding::Where::Global && is_strict_ &&
       runs_code_between && !binding.name->is_declared_globally) {
     place.was_defined = new_register();
     emit<op::LoadUndefined>(*place.was_defined);

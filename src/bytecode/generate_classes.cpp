@@ -27,6 +27,8 @@ void Generator::class_definition(const ast::Class& node, std::string_view name, 
   uint32_t created_at = created_at_of(node);
   Register constructor = new_register();
   Register prototype = new_register();
+  bool was_strict = std::exchange(is_strict_, true);
+  if (!was_strict) body().strictness_changes.push_back(offset());
   enter_scope(node.name_scope);
   node.heritage ? into(*node.heritage, prototype) : emit<op::LoadEmpty>(prototype);
   enter_scope(node.body_scope);
@@ -66,6 +68,8 @@ void Generator::class_definition(const ast::Class& node, std::string_view name, 
     mark(node.start);
     invoke(initializer, initializer, constructor);
   }
+  is_strict_ = was_strict;
+  if (!was_strict) body().strictness_changes.push_back(offset());
   move(result, constructor);
 }
 

@@ -150,7 +150,7 @@ void Generator::store(const Binding& binding, Register value) {
     Temporaries temporaries(*this);
     load(binding, binding.where == Binding::Where::Register ? binding.holder : new_register());
   }
-  if (syntax::is_immutable(binding.kind) || (binding.kind == VariableKind::FunctionName && header_.is_strict)) {
+  if (syntax::is_immutable(binding.kind) || (binding.kind == VariableKind::FunctionName && is_strict_)) {
     mark(binding.position);
     throw_static(StaticError::AssignToConstant, binding.name);
   } else if (binding.kind != VariableKind::FunctionName) {

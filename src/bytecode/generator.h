@@ -346,6 +346,7 @@ class Generator : private Emitter {
   const ast::FunctionCode& code_;
   Surroundings surroundings_;
   Environment environment_;
+  bool is_strict_ = header_.is_strict;  // Also in the heritage and the keys of a class.
 
   uint32_t next_register_ = kFirstParameter;
   std::vector<const Variable*> owners_;  // By register; null for a temporary.

@@ -28,9 +28,9 @@ bool is_worth_caching(Vm& vm, const Object* object, PropertyKey key) {
   return !key.is_index() && !object->shape(vm)->is_dictionary();
 }
 
-Result<void> set_generically(Vm& vm, Code& code, Value base, PropertyKey key, Value value) {
+Result<void> set_generically(Vm& vm, Value base, PropertyKey key, Value value, OnFailure on_failure) {
   Object* object = base.is_object() ? base.as_object() : TRY(to_object(vm, base));
-  TRY(object->set(vm, key, value, base, on_failure_in(code)));
+  TRY(object->set(vm, key, value, base, on_failure));
   return {};
 }
 
@@ -69,9 +69,9 @@ Result<void> execute(Vm& vm, Code& code, const op::SetNamed& op, Value object, V
     }
   }
   if (object.is_object()) [[likely]]
-    return set_cached(vm, object.as_object(), key, value, on_failure_in(code), {&code, &code.caches[op.cache]});
+    return set_cached(vm, object.as_object(), key, value, on_failure_at(code, &op), {&code, &code.caches[op.cache]});
   if (object.is_nullish()) return cannot_set(vm, object, key.word());
-  return set_generically(vm, code, object, key, value);
+  return set_generically(vm, object, key, value, on_failure_at(code, &op));
 }
 
 Result<Value> execute(Vm& vm, Code& code, const op::GetElement& op, Value object, Value key) {
@@ -94,7 +94,7 @@ Result<void> execute(Vm& vm, Code& code, const op::SetElement& op, Value object,
   TRY_FAST(object, key, value);
   if (object.is_nullish()) return cannot_set(vm, object, key);
   PropertyKey property = TRY(key_of(vm, key));
-  if (!object.is_object()) return set_generically(vm, code, object, property, value);
+  if (!object.is_object()) return set_generically(vm, object, property, value, on_failure_at(code, &op));
   Object* target = object.as_object();
   if (property.is_index()) {
     uint32_t index = property.as_index();
@@ -104,9 +104,9 @@ Result<void> execute(Vm& vm, Code& code, const op::SetElement& op, Value object,
     }
     TRY_FAST(object, index_as_value(property), value);
   } else if (is_worth_caching(vm, target, property)) {
-    return set_cached(vm, target, property, value, on_failure_in(code));
+    return set_cached(vm, target, property, value, on_failure_at(code, &op));
   }
-  return set_generically(vm, code, object, property, value);
+  return set_generically(vm, object, property, value, on_failure_at(code, &op));
 }
 
 Result<Value> execute(Vm& vm, Code&, const op::HasProperty&, Value left, Value right) {
@@ -114,9 +114,9 @@ Result<Value> execute(Vm& vm, Code&, const op::HasProperty&, Value left, Value r
   return Value::boolean(TRY(right.as_object()->has(vm, TRY(key_of(vm, left)))));
 }
 
-Result<Value> execute(Vm& vm, Code& code, const op::Delete&, Value object, Value key) {
+Result<Value> execute(Vm& vm, Code& code, const op::Delete& op, Value object, Value key) {
   Object* target = TRY(to_object(vm, object));
-  return Value::boolean(TRY(target->remove(vm, TRY(key_of(vm, key)), on_failure_in(code))));
+  return Value::boolean(TRY(target->remove(vm, TRY(key_of(vm, key)), on_failure_at(code, &op))));
 }
 
 Result<void> execute(Vm& vm, Code& code, const op::RequireCoercible& op, Value value) {
@@ -141,10 +141,10 @@ Result<Value> execute(Vm& vm, Code&, const op::GetSuper&, Value base, Value key,
   return base.as_object()->get(vm, TRY(key_of(vm, key)), receiver);
 }
 
-Result<void> execute(Vm& vm, Code& code, const op::SetSuper&, Value* operands) {
+Result<void> execute(Vm& vm, Code& code, const op::SetSuper& op, Value* operands) {
   Value base = operands[0], key = operands[1], receiver = operands[2], value = operands[3];
   if (!base.is_object()) return cannot_set(vm, base, key);
-  TRY(base.as_object()->set(vm, TRY(key_of(vm, key)), value, receiver, on_failure_in(code)));
+  TRY(base.as_object()->set(vm, TRY(key_of(vm, key)), value, receiver, on_failure_at(code, &op)));
   return {};
 }
 

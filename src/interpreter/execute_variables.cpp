@@ -122,10 +122,10 @@ Result<void> execute(Vm& vm, Code& code, const op::SetGlobal& op, Value value) {
       return {};
     }
     if ((cell->flags & GlobalCell::kLexical) != 0) return assignment_to_constant(vm);
-  } else if (code.info->is_strict && !TRY(global->has(vm, name))) {
+  } else if (is_strict_at(code, &op) && !TRY(global->has(vm, name))) {
     return not_defined(vm, name);
   }
-  TRY(global->set(vm, name, value, global, on_failure_in(code)));
+  TRY(global->set(vm, name, value, global, on_failure_at(code, &op)));
   return {};
 }
 
@@ -204,14 +204,14 @@ Result<Value> execute(Vm& vm, Code& code, const op::HasBinding& op, Value object
 Result<Value> execute(Vm& vm, Code& code, const op::GetBinding& op, Value object) {
   PropertyKey name = code.key(op.name);
   if (TRY(object.as_object()->has(vm, name))) return object.as_object()->get(vm, name);
-  if (code.info->is_strict) return not_defined(vm, name);
+  if (is_strict_at(code, &op)) return not_defined(vm, name);
   return Value::undefined();
 }
 
 Result<void> execute(Vm& vm, Code& code, const op::SetBinding& op, Value object, Value value) {
   PropertyKey name = code.key(op.name);
-  if (!TRY(object.as_object()->has(vm, name)) && code.info->is_strict) return not_defined(vm, name);
-  TRY(object.as_object()->set(vm, name, value, object, on_failure_in(code)));
+  if (!TRY(object.as_object()->has(vm, name)) && is_strict_at(code, &op)) return not_defined(vm, name);
+  TRY(object.as_object()->set(vm, name, value, object, on_failure_at(code, &op)));
   return {};
 }
 

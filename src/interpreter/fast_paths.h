@@ -57,8 +57,15 @@ constexpr bool relation_holds(T left, T right) {
   return left == right;
 }
 
-inline OnFailure on_failure_in(const Code& code) {
-  return code.info->is_strict ? OnFailure::Throw : OnFailure::ReturnFalse;
+// All of a class is strict, even the parts that a sloppy function evaluates.
+inline bool is_strict_at(const Code& code, const void* op) {
+  const bytecode::FunctionBody& body = *code.body;
+  return code.info->is_strict || (!body.strictness_changes.empty() &&
+                                  body.is_in_class(body.offset_of(static_cast<const bytecode::Instruction*>(op))));
+}
+
+inline OnFailure on_failure_at(const Code& code, const void* op) {
+  return is_strict_at(code, op) ? OnFailure::Throw : OnFailure::ReturnFalse;
 }
 
 #define FAST __attribute__((always_inline))

@@ -20,6 +20,14 @@ assertThrows(() => { class Early extends Early {} }, ReferenceError);
 assertThrows(() => { class Fixed { static { Fixed = 1; } } }, TypeError);
 assertEqual((class Inner { static read() { return eval("Inner.name"); } }).read(), "Inner");
 
+// The heritage and the keys are strict code, in the middle of a sloppy function.
+const frozen = Object.freeze({ key: 1 });
+assertThrows(() => class extends (undeclared = Base) {}, ReferenceError);
+assertThrows(() => class { [frozen.key = 2]() {} }, TypeError);
+assertThrows(() => class { [delete frozen["key"]]; }, TypeError);
+assertThrows(function self() { class Inner { [self = 1]; } }, TypeError);
+assertEqual((() => { frozen.key = 2; frozen.key = class { [class {}]; }; return delete frozen.key; })(), false);
+
 // Each evaluation of a class has private names of its own.
 const make = () => class {
   #count = 0;
