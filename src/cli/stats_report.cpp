@@ -12,6 +12,8 @@ constexpr std::pair<Phase, std::string_view> kPhases[]{
     {Phase::Parsing, "parsing"},     {Phase::Interpreting, "interpreting"},
     {Phase::Recording, "recording"}, {Phase::Compiling, "compiling"},
     {Phase::Native, "native"},       {Phase::Collecting, "collecting"},
+    {Phase::Loading, "loading"},     {Phase::Binding, "binding"},
+    {Phase::Saving, "saving"},
 };
 static_assert(std::size(kPhases) == static_cast<size_t>(Phase::Count));
 

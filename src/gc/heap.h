@@ -9,6 +9,7 @@
 #include <array>
 #include <cstddef>
 #include <cstdint>
+#include <utility>
 #include <vector>
 
 #include "base/side_stack.h"
@@ -128,6 +129,14 @@ class Heap {
   void note_external(size_t bytes) { allocated_ += bytes, external_ += bytes; }
 
   void collect(Collection collection);
+  // For a little allocation, at a moment when nothing young may become old.
+  template <typename Action>
+  auto without_collecting(Action&& action) {
+    size_t usual = std::exchange(nursery_size_, SIZE_MAX);
+    auto result = action();
+    nursery_size_ = usual;
+    return result;
+  }
   void set_stack_base(const void* base) { stack_base_ = base; }
   void set_side_stack(const SideStack* stack) { side_stack_ = stack; }  // Scanned like the native one.
 

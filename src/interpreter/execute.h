@@ -14,6 +14,7 @@
 namespace retrace {
 
 class Code;
+class Shape;
 class Vm;
 
 // clang-format off
@@ -37,6 +38,9 @@ using ResultOf = Result<std::conditional_t<requires(Op op) { op.result; }, Value
 BYTECODE_VALUE_OPS(OP)
 #undef OP
 // clang-format on
+
+// What NewObject gives, in the current realm.
+Shape* literal_shape(Vm& vm, uint32_t expected_properties);
 
 // The tests of the comparing jumps, as booleans, before `when` is applied.
 Result<Value> execute(Vm& vm, Code& code, const bytecode::op::JumpIfEqual& op, Value left, Value right);

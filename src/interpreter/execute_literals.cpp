@@ -80,10 +80,14 @@ class LiteralBuilder {
 
 }  // namespace
 
+Shape* literal_shape(Vm& vm, uint32_t expected_properties) {
+  uint32_t capacity = expected_properties == 0 ? kEmptyLiteralCapacity : expected_properties;
+  return Shape::root(vm, kClassOf<Object>, vm.intrinsic(Intrinsic::ObjectPrototype), capacity);
+}
+
 Result<Value> execute(Vm& vm, Code& code, const op::NewObject& op) {
   TRY_FAST();
-  uint32_t capacity = op.expected_properties == 0 ? kEmptyLiteralCapacity : op.expected_properties;
-  Shape* shape = Shape::root(vm, kClassOf<Object>, vm.intrinsic(Intrinsic::ObjectPrototype), capacity);
+  Shape* shape = literal_shape(vm, op.expected_properties);
   code.caches[op.cache].access.value = shape;
   vm.write_barrier(&code);
   return make_object(vm, shape);

@@ -1,7 +1,11 @@
 // What the runtime needs from the layers above it.
 #pragma once
 
+#include <array>
 #include <cstdint>
+#include <optional>
+#include <span>
+#include <vector>
 
 #include "runtime/frame.h"
 #include "runtime/function.h"
@@ -27,6 +31,26 @@ struct RuntimeHooks {
   bool (*compile_regexp)(CodeSpace&, regexp::Program&, bool is_wide) = nullptr;
 };
 
+// Names one function's bytecode in every run. Equal ids mean equal bytecode: that does not rest on a hash.
+struct CodeId {
+  bool operator==(const CodeId&) const = default;
+
+  std::array<uint64_t, 2> source{};
+  uint64_t function = 0;
+};
+
+// How the JIT reaches what earlier runs have left. Nothing here allocates in the heap.
+class CodeCache {
+ public:
+  virtual ~CodeCache() = default;
+
+  // Empty if there is no such name. Asking makes the source worth keeping, however small it is.
+  virtual std::optional<CodeId> identify(Code& code) = 0;
+  // What Compiler::save last gave for this function, intact, or else nothing. It lasts as long as the Code. If there is
+  // any when a function is prepared, the countdowns of its loops start at zero.
+  virtual std::span<const uint8_t> compiler_data(Code& code) = 0;
+};
+
 // How the interpreter reaches the JIT.
 class Compiler {
  public:
@@ -41,6 +65,10 @@ class Compiler {
   virtual bool on_instruction(Frame& frame) = 0;
   // An exception is leaving a watched frame.
   virtual void on_unwind(Frame& frame) = 0;
+
+  // For a prepared function, once the program has ended: all that a later run should start from. Empty if that is no
+  // different from what this run started from. May allocate.
+  virtual std::optional<std::vector<uint8_t>> save(Code& code) = 0;
 
   virtual void on_fired(Watchpoint& watchpoint) = 0;
   virtual void mark_roots(gc::Marker& marker) = 0;

@@ -18,6 +18,7 @@ struct Options {
   Stress stress = Stress::None;
   Dump dump;
   bool stats = false;
+  bool is_warming = false;  // Compile now what would otherwise take several runs to get hot.
   size_t heap_limit = size_t{4} << 30;
   size_t stack_size = size_t{3} << 20;  // How much of the thread's stack scripts may use.
 };

@@ -11,7 +11,18 @@
 namespace retrace {
 
 // A built-in's time goes to whoever called it.
-enum class Phase : uint8_t { Interpreting, Parsing, Recording, Compiling, Native, Collecting, Count };
+enum class Phase : uint8_t {
+  Interpreting,
+  Parsing,
+  Recording,
+  Compiling,
+  Native,
+  Collecting,
+  Loading,
+  Binding,
+  Saving,
+  Count
+};
 
 class Stats {
  public:

@@ -144,6 +144,7 @@ class Vm final : public gc::Heap, private gc::HeapClient {
   SideStack frame_stack;  // For calls from one interpreted function to another.
   Stats stats;
   CodeSpace code_space;
+  CodeCache* cache = nullptr;    // Null without one. Outlives the Vm's cells.
   Compiler* compiler = nullptr;  // Null without a JIT. Outlives the Vm's cells.
 
  private:

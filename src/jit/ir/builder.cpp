@@ -61,14 +61,16 @@ Builder::Builder(Graph& graph, SnapshotSource& snapshots)
     : graph_(graph), snapshots_(snapshots), values_(graph), unescaped_(graph.memory()) {
   cursor_.block = graph.make_block();
   graph.blocks.push_back(cursor_.block);
+  graph.set_cursor(cursor_.block);
 }
 
 Node* Builder::floating(Op op, Rep rep, int64_t immediate, TypeSet types) {
   Expression expression(op, rep, {}, immediate, 0);
-  if (Node* existing = values_.find(expression, nullptr)) return existing;
+  if (Node* existing = values_.find(expression)) return existing;
   Node* node = graph_.make_node(op, rep, {}, immediate);
   node->types = rep == Rep::Tagged ? types : types_of_result(op, rep);
   values_.insert(expression, node, nullptr);
+  graph_.floating.push_back(node);
   return node;
 }
 
@@ -95,7 +97,7 @@ Node* Builder::emit_as(Op op, Rep rep, std::span<Node* const> inputs, int64_t im
   }
   if (Node* folded = fold(op, inputs, immediate)) return folded;
   Expression expression = expression_for(op, rep, inputs, immediate);
-  if (Node* existing = values_.find(expression, cursor_.block)) return refined(existing);
+  if (Node* existing = values_.find(expression)) return refined(existing);
   Node* node = append(op, rep, inputs, immediate);
   values_.insert(expression, node, cursor_.block);
   return node;
@@ -137,8 +139,7 @@ void Builder::note_effects(Node* node) {
 }
 
 Node* Builder::known(Op load, Inputs inputs, int64_t immediate) {
-  Node* value = values_.find(expression_for(load, info_of(load).result, {inputs.begin(), inputs.size()}, immediate),
-                             cursor_.block);
+  Node* value = values_.find(expression_for(load, info_of(load).result, {inputs.begin(), inputs.size()}, immediate));
   return value != nullptr ? refined(value) : nullptr;
 }
 
@@ -172,7 +173,7 @@ Node* Builder::guard(Node* test, bool expected, Node* value) {
 
   Node* inputs[]{test, value};
   Expression expression(Op::Guard, value->rep, inputs, static_cast<int64_t>(expected), 0);
-  if (Node* existing = values_.find(expression, cursor_.block)) {
+  if (Node* existing = values_.find(expression)) {
     if (is_within(existing->types, value->types)) return existing;
   }
   Node* node = append(Op::Guard, value->rep, inputs, static_cast<int64_t>(expected));
@@ -225,7 +226,7 @@ void Builder::note_refinement(Node* alias, TypeSet types) {
 
 Node* Builder::refined(Node* value) const {
   for (Node* alias = value->origin()->refinement; alias != nullptr; alias = alias->refinement) {
-    if (!alias->block->dominates(cursor_.block)) continue;
+    if (!alias->block->dominates_cursor) continue;
     return alias->types != value->types && is_within(alias->types, value->types) ? alias : value;
   }
   return value;
@@ -233,6 +234,7 @@ Node* Builder::refined(Node* value) const {
 
 void Builder::resume(const Cursor& cursor) {
   if (cursor.block != cursor_.block) {
+    graph_.set_cursor(cursor.block);
     youngest_ = nullptr;
     unescaped_.clear();
   }
@@ -277,7 +279,7 @@ void Builder::merge(std::span<const Cursor> predecessors) {
     append(Op::Jump, Rep::None, {}, 0);
     predecessor.block->targets[predecessor.block->target_count++] = joined.block;
     joined.block->predecessors.push_back(predecessor.block);
-    while (!dominator->dominates(predecessor.block)) dominator = dominator->dominator;
+    while (!dominator->dominates_cursor) dominator = dominator->dominator;
     for (size_t index = 0; index < kAliasClassCount; ++index) {
       if (joined.versions[index] != predecessor.versions[index]) joined.versions[index] = last_version_;
     }

@@ -37,6 +37,7 @@ struct Node {
   Rep rep;
   uint8_t alias_class = 0;
   bool is_initializing = false;  // A store into a cell that nothing else can reach yet.
+  uint16_t effect_bits = effects().bits;
   TypeSet types = types::kAny;
   TypeSet input_types = types::kAny;  // Of the first input, which outlasts the removal of aliases.
   uint32_t id = 0;
@@ -47,7 +48,8 @@ struct Node {
   Node* refinement = nullptr;  // The latest guard on this value's types, then the one before it, and so on.
 
   Effects effects() const { return info_of(op).effects; }
-  bool has(Effects effect) const { return effects().has(effect); }
+  bool has(Effects effect) const { return (effect_bits & effect.bits) == effect.bits; }
+  void become(Op other) { op = other, effect_bits = effects().bits; }
   bool is_constant() const { return op == Op::Constant; }
   int32_t int32() const { return static_cast<int32_t>(immediate); }
   double number() const { return std::bit_cast<double>(immediate); }
@@ -79,6 +81,7 @@ struct Block {
   uint32_t index = 0;
   uint32_t depth = 0;  // In the dominator tree.
   bool is_in_loop = false;
+  bool dominates_cursor = false;  // See Graph::set_cursor.
   Block* dominator = nullptr;
   std::pmr::vector<Node*> phis;
   std::pmr::vector<Node*> nodes;
@@ -109,6 +112,14 @@ class Graph {
   std::pmr::memory_resource* memory() { return &memory_; }
   uint32_t node_count() const { return node_count_; }
 
+  // Marks the dominators of one block, so that asking about them takes no walk. Near the last one, that is quick too.
+  void set_cursor(Block* block) {
+    Block* common = block;
+    while (common != nullptr && !common->dominates_cursor) common = common->dominator;
+    for (; cursor_ != common; cursor_ = cursor_->dominator) cursor_->dominates_cursor = false;
+    for (cursor_ = block; block != common; block = block->dominator) block->dominates_cursor = true;
+  }
+
   Block* preheader() const { return loop_header->predecessors.front(); }
   Block* latch() const { return loop_header->predecessors.back(); }
 
@@ -117,9 +128,11 @@ class Graph {
 
   std::pmr::monotonic_buffer_resource memory_{kFirstChunkSize};
   uint32_t node_count_ = 0;
+  Block* cursor_ = nullptr;
 
  public:
   std::pmr::vector<Block*> blocks{&memory_};
+  std::pmr::vector<Node*> floating{&memory_};
   Block* loop_header = nullptr;       // Null if nothing jumps back.
   Snapshot* loop_snapshot = nullptr;  // Where a guard that was hoisted out of the loop exits to.
   uint32_t stack_area_size = 0;

@@ -31,10 +31,10 @@ class ValueTable {
  public:
   explicit ValueTable(Graph& graph) : graph_(graph) {}
 
-  // The latest entry that holds in the block.
-  Node* find(const Expression& expression, const Block* block) const {
+  // The latest entry that holds at the graph's cursor.
+  Node* find(const Expression& expression) const {
     for (const Entry* entry = buckets_[bucket_of(expression)]; entry != nullptr; entry = entry->next) {
-      if (entry->expression == expression && (entry->block == nullptr || entry->block->dominates(block)))
+      if (entry->expression == expression && (entry->block == nullptr || entry->block->dominates_cursor))
         return entry->value;
     }
     return nullptr;
@@ -46,7 +46,7 @@ class ValueTable {
   }
 
  private:
-  static constexpr unsigned kBucketBits = 9;
+  static constexpr unsigned kBucketBits = 10;
 
   struct Entry {
     Expression expression;

@@ -110,7 +110,7 @@ void Lowering::join(std::span<Edge> edges) {
 void Lowering::lower_instruction() {
   if (position_.context == kRootContext && input_.loop.is_left_at(position_.offset)) return leave_loop();
   instruction_ = &contexts_.at(position_);
-  site_ = input_.region.find(position_);
+  site_ = input_.region.find(position_, site_);
   if (site_ == nullptr) return exit({ExitKind::Guard, position_});
   if (input_.stress_countdown != nullptr && (graph_.node_count() + position_.offset / 2) % 3 == 0) {
     emit_exiting(Op::CountDown, {data(input_.stress_countdown, "stress")}, {ExitKind::Stress, position_});

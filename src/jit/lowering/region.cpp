@@ -6,6 +6,8 @@ namespace retrace::jit {
 
 namespace {
 
+constexpr size_t kUsualSites = 8;
+
 template <typename Bits>
 bool include(Bits& bits, Bits more) {
   bool is_new = (more & ~bits) != 0;
@@ -50,6 +52,7 @@ Site& Region::add(uint32_t context, const Site& site) {
   if (context >= sites_.size()) sites_.resize(context + 1);
   ASSERT(sites_[context].empty() || sites_[context].back().offset < site.offset);
   ++size_;
+  if (sites_[context].empty()) sites_[context].reserve(kUsualSites);
   return sites_[context].emplace_back(site);
 }
 
@@ -58,6 +61,14 @@ Site* Region::find(Position position) {
   std::vector<Site>& sites = sites_[position.context];
   auto site = std::ranges::lower_bound(sites, position.offset, {}, &Site::offset);
   return site != sites.end() && site->offset == position.offset ? &*site : nullptr;
+}
+
+const Site* Region::find(Position position, const Site* previous) const {
+  std::span<const Site> sites = sites_in(position.context);
+  bool has_next = std::less_equal()(sites.data(), previous) && std::less()(previous, sites.data() + sites.size()) &&
+                  previous != &sites.back();
+  if (has_next && previous[1].offset == position.offset) return previous + 1;
+  return const_cast<Region*>(this)->find(position);
 }
 
 bool Region::merge(const Region& other) {

@@ -68,7 +68,9 @@ class Region {
   // Sites of one context are added in order.
   Site& add(uint32_t context, const Site& site);
   Site* find(Position position);
-  const Site* find(Position position) const { return const_cast<Region*>(this)->find(position); }
+  Site& last_in(uint32_t context) { return sites_[context].back(); }
+  // Quick if it is the one after `previous`, which may be null.
+  const Site* find(Position position, const Site* previous) const;
   std::span<const Site> sites_in(uint32_t context) const {
     return context < sites_.size() ? std::span<const Site>(sites_[context]) : std::span<const Site>();
   }

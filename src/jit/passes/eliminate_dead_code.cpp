@@ -18,10 +18,13 @@ void eliminate_dead_code(Graph& graph) {
       if (node->has(kKeep)) keep(node);
     }
   }
+  const Snapshot* seen = nullptr;
   while (!unvisited.empty()) {
     Node* node = unvisited.back();
     unvisited.pop_back();
-    for_each_use(node, keep);
+    for (Node* input : node->inputs) keep(input);
+    if (node->snapshot == nullptr || std::exchange(seen, node->snapshot) == node->snapshot) continue;
+    for (const Snapshot::Entry& entry : node->snapshot->entries) keep(entry.value);
   }
   auto is_dead = [&](const Node* node) { return !is_live[node->id]; };
   for (Block* block : graph.blocks) {

@@ -38,11 +38,13 @@ void hoist_invariants(Graph& graph) {
   Node* jump = preheader->terminator();
   preheader->nodes.pop_back();
 
+  graph.set_cursor(graph.latch());
+
   // Two arms of a branch may each hoist the same thing. The second becomes an alias of the first.
   ValueTable hoisted(graph);
   for (Block* block : graph.blocks) {
     if (!block->is_in_loop) continue;
-    bool always_runs = block->dominates(graph.latch());
+    bool always_runs = block->dominates_cursor;
     std::erase_if(block->nodes, [&](Node* node) {
       if (!is_invariant(node, written) || (node->has(kMayExit) && !always_runs)) return false;
       if (node->has(kMayExit)) node->snapshot = graph.loop_snapshot;
@@ -50,13 +52,13 @@ void hoist_invariants(Graph& graph) {
       preheader->nodes.push_back(node);
       if (node->has(kAlias) || node->has(kTest) || node->inputs.size() > 3) return true;
       Expression expression(node->op, node->rep, node->inputs, node->immediate, 0);
-      if (Node* twin = hoisted.find(expression, preheader)) {
-        node->op = Op::Alias;
+      if (Node* twin = hoisted.find(expression)) {
+        node->become(Op::Alias);
         node->snapshot = nullptr;
         node->inputs = node->inputs.first(1);
         node->inputs[0] = twin;
       } else {
-        hoisted.insert(expression, node, preheader);
+        hoisted.insert(expression, node, nullptr);
       }
       return true;
     });

@@ -30,9 +30,9 @@ struct Policy {
     return backed_off(settle_base + settle_per_site * static_cast<int64_t>(sites), merges / 2);
   }
 
-  int32_t hot_loop = 100;                            // Visits to a header.
-  int32_t hot_exit = 20;                             // Also the visits that no sibling fits.
-  int32_t settle_base = 1000, settle_per_site = 10;  // Iterations that end in a branch trace.
+  int32_t hot_loop = 300;                            // Visits to a header.
+  int32_t hot_exit = 150;                            // Also the visits that no sibling fits.
+  int32_t settle_base = 2000, settle_per_site = 40;  // Iterations that end in a branch trace.
 };
 
 }  // namespace retrace::jit

@@ -22,6 +22,7 @@ class TracingJit final : public Compiler {
   Result<void> on_hot_loop(Frame& frame, uint32_t index) override;
   bool on_instruction(Frame& frame) override;
   void on_unwind(Frame& frame) override;
+  std::optional<std::vector<uint8_t>> save(Code&) override { return std::nullopt; }
   void on_fired(Watchpoint& watchpoint) override;
   void mark_roots(gc::Marker& marker) override;
 

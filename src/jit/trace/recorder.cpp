@@ -96,7 +96,7 @@ Recorder::Status Recorder::abort(AbortReason reason) {
 void Recorder::note_outcome(Followed& followed, bool threw) {
   if (!followed.running) return;
   Position position{followed.context, *std::exchange(followed.running, {})};
-  Site& site = *region_.find(position);
+  Site& site = region_.last_in(followed.context);
   const bytecode::Instruction& instruction = loop_.contexts.at(position);
   if (threw) {
     site.flags |= Site::kThrew;

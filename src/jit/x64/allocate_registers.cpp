@@ -31,13 +31,13 @@ void for_each_register(RegisterSet set, Visitor&& visit) {
 
 class Allocator {
  public:
-  Allocator(Graph& graph, const BackendOptions& options, Placements placements, MachineCode& code)
+  Allocator(Graph& graph, const BackendOptions& options, const Schedule& schedule, MachineCode& code)
       : graph_(graph),
         options_(options),
-        placements_(placements),
+        placements_(schedule.placements),
         code_(code),
-        ranges_(graph),
-        values_(graph.make_array<ValueState>(graph.node_count())),
+        ranges_(graph, schedule),
+        values_(graph.make_array<ValueState>(schedule.placements.size())),
         entries_(graph.make_array<RegisterFile*>(graph.blocks.size())),
         moves_(graph.memory()),
         parallel_(graph.memory()) {}
@@ -328,8 +328,8 @@ class Allocator {
 
 }  // namespace
 
-void allocate_registers(Graph& graph, const BackendOptions& options, Placements placements, MachineCode& code) {
-  Allocator(graph, options, placements, code).run();
+void allocate_registers(Graph& graph, const BackendOptions& options, const Schedule& schedule, MachineCode& code) {
+  Allocator(graph, options, schedule, code).run();
 }
 
 }  // namespace retrace::jit::x64

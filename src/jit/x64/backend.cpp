@@ -36,10 +36,9 @@ bool Backend::supports_this_machine() { return CPU_FEATURE_ACTIVE(SSE4_1); }
 
 std::optional<MachineCode> Backend::compile(Graph& graph, const BackendOptions& options) {
   MachineCode code;
-  x64::Placements placements = graph.make_array<x64::Placement>(graph.node_count());
-  x64::select_instructions(graph, placements);
-  x64::allocate_registers(graph, options, placements, code);
-  if (!x64::Emitter({buffer_, kBufferSize}, graph, options, placements, code).run()) return std::nullopt;
+  x64::Schedule schedule = x64::select_instructions(graph);
+  x64::allocate_registers(graph, options, schedule, code);
+  if (!x64::Emitter({buffer_, kBufferSize}, graph, options, schedule.placements, code).run()) return std::nullopt;
   return code;
 }
 

@@ -8,11 +8,12 @@ size_t predecessor_index(const Block* from, const Block* to) {
   return static_cast<size_t>(std::ranges::find(to->predecessors, from) - to->predecessors.begin());
 }
 
-LiveRanges::LiveRanges(Graph& graph)
+LiveRanges::LiveRanges(Graph& graph, const Schedule& schedule)
     : graph_(graph),
+      shared_count_(schedule.shared_count),
       live_in_(graph.make_array<ValueSet>(graph.blocks.size())),
       live_out_(graph.make_array<ValueSet>(graph.blocks.size())),
-      first_use_(graph.make_array<const Use*>(graph.node_count())) {
+      first_use_(graph.make_array<const Use*>(schedule.placements.size())) {
   uint32_t position = 0;
   for (const Block* block : graph.blocks) position += static_cast<uint32_t>(block->nodes.size());
   for (size_t index = graph.blocks.size(); index-- > 0;) scan(graph.blocks[index], position);
@@ -27,7 +28,7 @@ LiveRanges::LiveRanges(Graph& graph)
 
 // Backward, from the position of the block's last node. The first node's is one.
 void LiveRanges::scan(Block* block, uint32_t& position) {
-  ValueSet& out = live_out_[block->index] = ValueSet(graph_);
+  ValueSet& out = live_out_[block->index] = ValueSet(graph_, shared_count_);
   for (const Block* successor : block->successors()) {
     if (successor->index > block->index) {
       out.insert(live_in(successor));
@@ -41,7 +42,7 @@ void LiveRanges::scan(Block* block, uint32_t& position) {
     }
   }
 
-  ValueSet& live = live_in_[block->index] = ValueSet(graph_);
+  ValueSet& live = live_in_[block->index] = ValueSet(graph_, shared_count_);
   live.insert(out);
   for (size_t index = block->nodes.size(); index-- > 0; --position) {
     Node* node = block->nodes[index];

@@ -3,23 +3,32 @@
 
 #include <bit>
 
-#include "jit/ir/graph.h"
+#include "jit/x64/schedule.h"
 
 namespace retrace::jit::x64 {
 
+// Only of values that are used outside their own block.
 class ValueSet {
  public:
   ValueSet() = default;
-  explicit ValueSet(Graph& graph) : words_(graph.make_array<uint64_t>(graph.node_count() / 64 + 1)) {}
+  ValueSet(Graph& graph, uint32_t size) : words_(graph.make_array<uint64_t>(size / 64 + 1)) {}
 
-  bool contains(const Node* value) const { return ((words_[value->id / 64] >> (value->id % 64)) & 1) != 0; }
-  void insert(const Node* value) { words_[value->id / 64] |= uint64_t{1} << (value->id % 64); }
-  void erase(const Node* value) { words_[value->id / 64] &= ~(uint64_t{1} << (value->id % 64)); }
+  bool contains(const Node* value) const {
+    return covers(value) && ((words_[value->id / 64] >> (value->id % 64)) & 1) != 0;
+  }
+  void insert(const Node* value) {
+    if (covers(value)) words_[value->id / 64] |= uint64_t{1} << (value->id % 64);
+  }
+  void erase(const Node* value) {
+    if (covers(value)) words_[value->id / 64] &= ~(uint64_t{1} << (value->id % 64));
+  }
   void insert(const ValueSet& other) {
     for (size_t index = 0; index < words_.size(); ++index) words_[index] |= other.words_[index];
   }
 
  private:
+  bool covers(const Node* value) const { return value->id / 64 < words_.size(); }
+
   std::span<uint64_t> words_;
 };
 
@@ -34,7 +43,7 @@ class LiveRanges {
  public:
   static constexpr uint32_t kNever = UINT32_MAX;
 
-  explicit LiveRanges(Graph& graph);
+  LiveRanges(Graph& graph, const Schedule& schedule);
 
   const ValueSet& live_in(const Block* block) const { return live_in_[block->index]; }  // Without its phis.
   const ValueSet& live_out(const Block* block) const { return live_out_[block->index]; }
@@ -53,6 +62,7 @@ class LiveRanges {
   void add_register_use(const Node* value, uint32_t position);
 
   Graph& graph_;
+  uint32_t shared_count_;
   std::span<ValueSet> live_in_, live_out_;
   std::span<const Use*> first_use_;
   uint32_t loop_start_ = 0, loop_end_ = 0;

@@ -19,10 +19,16 @@ struct Placement {
 
 using Placements = std::span<Placement>;  // By node id.
 
-// Removes aliases, which have done their work of keeping things in order, and fuses tests into their users.
-void select_instructions(Graph& graph, Placements placements);
+struct Schedule {
+  Placements placements;
+  uint32_t shared_count;  // Values with a lower id are used outside their own block. Floating nodes all have id zero.
+};
+
+// Removes aliases, which have done their work of keeping things in order, fuses tests into their users, and numbers
+// what is left.
+Schedule select_instructions(Graph& graph);
 
 // Fills in the rest, and the code's exits and stack size.
-void allocate_registers(Graph& graph, const BackendOptions& options, Placements placements, MachineCode& code);
+void allocate_registers(Graph& graph, const BackendOptions& options, const Schedule& schedule, MachineCode& code);
 
 }  // namespace retrace::jit::x64

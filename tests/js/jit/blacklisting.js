@@ -8,6 +8,6 @@ function* grid(rows, columns) {
     for (var column = 0; column < columns; column++) yield row + column;
   }
 }
-var cells = Array.from(grid(2000, 10));
-assertEqual(cells.length, 20000);
-assertEqual(cells[19999], 2008);
+var cells = Array.from(grid(6000, 10));
+assertEqual(cells.length, 60000);
+assertEqual(cells[59999], 6008);

@@ -7,7 +7,7 @@
 function lateInnerLoops(count) {
   var sum = 0;
   for (var i = 0; i < count; i++) {
-    if (i < 95) continue;
+    if (i < 295) continue;
     for (var a = 0; a < 2; a++) sum += 1;
     for (var b = 0; b < 2; b++) sum += 2;
     for (var c = 0; c < 2; c++) sum += 3;
@@ -15,4 +15,4 @@ function lateInnerLoops(count) {
   }
   return sum;
 }
-assertEqual(lateInnerLoops(5095), 100000);
+assertEqual(lateInnerLoops(5295), 100000);

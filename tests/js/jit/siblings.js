@@ -2,7 +2,7 @@
 // expect: trees == 2
 // expect: sibling_trees == 1
 // expect: sibling_links == 2
-// expect: tree_entries < 100
+// expect: tree_entries < 500
 function alternate(count) {
   var mine = 0, other = "text", length = 0;
   for (var i = 0; i < count; i++) {

@@ -3,7 +3,7 @@
 // expect: tree_calls >= 1
 // expect: stitched_exits >= 1
 // expect: blacklisted_loops == 0
-// expect: tree_entries < 200
+// expect: tree_entries < 500
 function countPrimes(limit) {
   var isPrime = new Array(limit).fill(true), count = 0;
   for (var i = 2; i < limit; ++i) {

@@ -1,8 +1,8 @@
 // Recursion, a caught exception, eval and a callback from a built-in do not take a loop off trace.
 // expect: trees == 4
 // expect: aborts == 0
-// expect: exits < 100
-// expect: tree_entries < 100
+// expect: exits < 500
+// expect: tree_entries < 500
 function depth(n) { return n == 0 ? 0 : 1 + depth(n - 1); }
 function recursing(count) {
   for (var i = 0, sum = 0; i < count; i++) sum += depth(4);

@@ -2,7 +2,7 @@
 // expect: trees == 1
 // expect: stitched_exits == 2
 // expect: merged_trees == 1
-// expect: exits < 100
+// expect: exits < 500
 function classify(count) {
   var totals = [0, 0, 0];
   for (var i = 0; i < count; i++) {

@@ -1,7 +1,7 @@
 // Ten independent branches make 1,024 paths. Merging where they rejoin keeps the traces few.
 // expect: traces < 30
 // expect: merged_trees >= 1
-// expect: exits < 1000
+// expect: exits < 4000
 function countBits(limit) {
   var count = 0;
   for (var i = 0; i < limit; i++) {
