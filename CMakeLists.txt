@@ -24,6 +24,11 @@ if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
   # Each handler must keep a dispatch jump of its own, for the branch predictor, and nothing may be hoisted across them.
   set_source_files_properties(src/interpreter/interpreter.cpp PROPERTIES COMPILE_OPTIONS
     "-fno-gcse;-fno-crossjumping;-fno-tree-pre;-fno-tree-tail-merge;-fno-code-hoisting;-fno-tree-vectorize")
+  if(RETRACE_SANITIZE)
+    # With a red zone around each local of each handler, the dispatch loop's frame takes 60 KB.
+    set_property(SOURCE src/interpreter/interpreter.cpp APPEND PROPERTY COMPILE_OPTIONS
+      --param=asan-stack=0 -fno-sanitize-address-use-after-scope)
+  endif()
 endif()
 retrace_layer(builtins)
 if(RETRACE_JIT)

@@ -105,6 +105,9 @@ int report_failure(Vm& vm) {
 // Scripts get at most half of the stack: the arguments and the environment may take a quarter, and the engine needs
 // some below the limit.
 size_t usable_stack_size(size_t wanted) {
+#ifdef __SANITIZE_ADDRESS__
+  wanted *= 4;  // Instrumented frames are larger.
+#endif
   rlimit limit{};
   return getrlimit(RLIMIT_STACK, &limit) == 0 ? std::min<size_t>(wanted, limit.rlim_cur / 2) : wanted;
 }
