@@ -24,10 +24,13 @@ foreach(folder IN LISTS retrace_layers)
 endforeach()
 target_compile_definitions(bytecode_tests PRIVATE RETRACE_JS_TESTS="${PROJECT_SOURCE_DIR}/tests/js")
 
+# The tests labelled whole-engine need only the command to be built.
 add_test(NAME js COMMAND ${PROJECT_SOURCE_DIR}/scripts/test-js --engine $<TARGET_FILE:retrace>
                          $<$<NOT:$<BOOL:${RETRACE_JIT}>>:--no-counters> COMMAND_EXPAND_LISTS)
 if(RETRACE_JIT)
   add_test(NAME random COMMAND ${PROJECT_SOURCE_DIR}/scripts/test-random --engine $<TARGET_FILE:retrace> --count 200)
+  set_tests_properties(random PROPERTIES LABELS whole-engine)
 endif()
 add_test(NAME command COMMAND ${PROJECT_SOURCE_DIR}/tests/command/test_command.py)
 set_tests_properties(command PROPERTIES ENVIRONMENT RETRACE=$<TARGET_FILE:retrace>)
+set_tests_properties(js command PROPERTIES LABELS whole-engine)
