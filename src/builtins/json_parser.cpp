@@ -98,7 +98,7 @@ class JsonParser {
     }
     return 0;
   }
-  [[gnu::always_inline]] bool accept(char token) { return peek() == token && (++at_, true); }
+  [[gnu::always_inline]] bool accept(Char token) { return peek() == token && (++at_, true); }
   Char current() const { return at_ < end_ ? *at_ : 0; }
 
   [[gnu::cold]] Thrown unexpected() {
@@ -151,7 +151,7 @@ class JsonParser {
   }
 
   Result<Value> parse_word(std::string_view word, Value value) {
-    for (char letter : word) {
+    for (unsigned char letter : word) {
       if (current() != letter) return unexpected();
       ++at_;
     }
