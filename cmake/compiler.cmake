@@ -14,6 +14,7 @@ add_compile_options(
   -ffp-contract=off  # JavaScript rounds after every operation: no fused multiply-add.
   -fno-pie -ffunction-sections -fdata-sections)
 add_link_options(-no-pie LINKER:--gc-sections)
+add_link_options(LINKER:--build-id)  # The code cache knows a build by it.
 
 if(CMAKE_BUILD_TYPE STREQUAL "Release")
   add_compile_options(-fno-stack-protector -fcf-protection=none)

@@ -26,8 +26,11 @@ class Outcome:
 
 
 def environment(**settings: str) -> dict[str, str]:
-    """A small, fixed environment, so that results depend on neither time zone nor terminal."""
-    kept = {name: os.environ[name] for name in ("PATH", "HOME", "ASAN_OPTIONS", "UBSAN_OPTIONS") if name in os.environ}
+    """A small, fixed environment, so that results depend on neither time zone nor terminal.
+
+    It has no HOME, so the engine has no cache unless it is given RETRACE_CACHE_DIR.
+    """
+    kept = {name: os.environ[name] for name in ("PATH", "ASAN_OPTIONS", "UBSAN_OPTIONS") if name in os.environ}
     return kept | {"TZ": "UTC", "NO_COLOR": "1"} | settings
 
 

@@ -13,6 +13,17 @@ size_t size_of(const regexp::Program& program) {
   return bytes;
 }
 
+// All that native code depends on.
+std::string cache_key(const Pattern& pattern, bool is_wide) {
+  return std::string{static_cast<char>(is_wide), static_cast<char>(pattern.flags.bits)} +
+         pattern.source->flat_view().to_wtf8();
+}
+
+int64_t hot_work_for(const Options& options) {
+  if (options.stress == Stress::Jit) return 0;
+  return options.is_warming ? regexp::Matcher::kHotWork / 4 : regexp::Matcher::kHotWork;
+}
+
 }  // namespace
 
 Result<Pattern*> Pattern::get(Vm& vm, String* source, String* flags, bool is_checked) {
@@ -43,12 +54,18 @@ Pattern* PatternService::find_or_add(Vm& vm, String* source, regexp::Flags flags
 }
 
 Result<void> PatternService::compile(Vm& vm, Pattern& pattern) {
-  auto program = std::make_unique<regexp::Program>();
+  auto program = std::make_unique<Pattern::Program>();
+  program->pattern = &pattern;
   StringView source = pattern.source->flat_view();
   if (auto error = regexp::compile(source.to_utf16(), pattern.flags, vm.stack_limit, *program)) {
     return vm.syntax_error("Invalid regular expression: /{}/{}: {}", source.to_utf8(), pattern.flags.letters(), *error);
   }
   vm.stats.count("regexp.compiled");
+  for (bool is_wide : {false, true}) {
+    // A pattern that was hot in an earlier run is hot from its first search.
+    if (vm.cache != nullptr && !vm.cache->regexp_code(cache_key(pattern, is_wide)).empty())
+      program->tiers[is_wide].work = regexp::Matcher::kHotWork;
+  }
   size_t bytes = size_of(*program);
   cached_bytes_ += bytes;
   vm.note_external(bytes);
@@ -68,14 +85,21 @@ void PatternService::trace(gc::Marker& marker) const {
 static_assert(sizeof(Vm::interrupt) == 1 && Interrupt::None == Interrupt{0});
 
 PatternService::Matcher::Matcher(Vm& vm)
-    : regexp::Matcher(reinterpret_cast<const std::atomic<uint8_t>&>(vm.interrupt),
-                      vm.options.stress == Stress::Jit ? 0 : kHotWork),
-      vm_(vm) {}
+    : regexp::Matcher(reinterpret_cast<const std::atomic<uint8_t>&>(vm.interrupt), hot_work_for(vm.options)), vm_(vm) {}
 
 void PatternService::Matcher::compile_native(regexp::Program& program, bool is_wide) {
-  if (vm_.hooks.compile_regexp == nullptr) return;
+  if (vm_.hooks.generate_regexp == nullptr) return;
+  std::string key = cache_key(*static_cast<Pattern::Program&>(program).pattern, is_wide);
+  if (auto saved = vm_.cache != nullptr ? vm_.cache->regexp_code(key) : std::span<const uint8_t>(); !saved.empty()) {
+    PhaseScope phase(vm_.stats, Phase::Binding);
+    if (program.install(vm_.code_space, saved, is_wide)) vm_.stats.count("regexp.loaded");
+    return;
+  }
   PhaseScope phase(vm_.stats, Phase::Compiling);
-  if (vm_.hooks.compile_regexp(vm_.code_space, program, is_wide)) vm_.stats.count("regexp.native");
+  std::vector<uint8_t> code = vm_.hooks.generate_regexp(program, is_wide);
+  if (!program.install(vm_.code_space, code, is_wide)) return;
+  vm_.stats.count("regexp.native");
+  if (vm_.cache != nullptr) vm_.cache->on_regexp_compiled(key, code);
 }
 
 }  // namespace retrace

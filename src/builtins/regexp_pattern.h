@@ -11,6 +11,10 @@
 namespace retrace {
 
 struct Pattern : Managed {
+  struct Program : regexp::Program {
+    const Pattern* pattern = nullptr;
+  };
+
   Pattern(String* flat_source, regexp::Flags parsed_flags) : source(flat_source), flags(parsed_flags) {}
 
   // Throws a SyntaxError if either is bad, unless `is_checked`, when the source is not looked at yet.
@@ -21,7 +25,7 @@ struct Pattern : Managed {
 
   String* const source;
   const regexp::Flags flags;
-  std::unique_ptr<regexp::Program> program;
+  std::unique_ptr<Program> program;
 };
 
 // A match, as offsets into its subject.

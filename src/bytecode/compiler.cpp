@@ -96,6 +96,7 @@ CompileResult compile(const CompileRequest& request) {
     return failure(*error);
 
   CompileResult result;
+  result.summary = compilation.source;
   if (request.kind == SourceKind::Module) result.module = std::make_unique<ModuleInfo>();
   compilation.module = result.module.get();
   result.function = describe_function(parsed.function->header, "");

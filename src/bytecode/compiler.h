@@ -13,6 +13,10 @@
 #include "base/stack_limit.h"
 #include "bytecode/function.h"
 
+namespace retrace::syntax {
+struct SourceSummary;
+}
+
 namespace retrace::bytecode {
 
 enum class SourceKind : uint8_t {
@@ -81,6 +85,7 @@ struct CompileResult {
   std::unique_ptr<FunctionInfo> function;  // With its body. Null on error. A module with top-level await is_async.
   std::unique_ptr<ModuleInfo> module;
   CompileError error;
+  std::shared_ptr<syntax::SourceSummary> summary{};
 };
 
 CompileResult compile(const CompileRequest& request);

@@ -79,7 +79,7 @@ uint32_t Emitter::string(std::string_view text) {
 
 uint32_t Emitter::add_string(std::string_view text) {
   std::vector<uint8_t>& bytes = body_->string_bytes;
-  StringConstant constant{static_cast<uint32_t>(bytes.size()), static_cast<uint32_t>(text.size()), false};
+  StringConstant constant{static_cast<uint32_t>(bytes.size()), static_cast<uint32_t>(text.size()), 0};
   char all_bits = 0;
   for (char byte : text) all_bits |= byte;
   if (syntax::is_ascii(all_bits)) {

@@ -23,12 +23,12 @@ struct EvalSite;
 struct StringConstant {
   uint32_t offset;  // Even, if wide.
   uint32_t length;
-  bool wide;
+  uint32_t wide;  // A flag. These tables have no padding, since the code cache writes them as they are.
 };
 
 // Constant array and object literals, as a tree in prefix order. Object entries are a String key and then a value.
 struct LiteralNode {
-  enum class Kind : uint8_t { Undefined, Null, False, True, Hole, Int, Number, String, Array, Object };
+  enum class Kind : uint32_t { Undefined, Null, False, True, Hole, Int, Number, String, Array, Object };
   Kind kind;
   uint32_t payload;  // The int32, an index into numbers or strings, or the count of elements or entries.
 };
@@ -54,7 +54,7 @@ struct PositionEntry {
 };
 
 struct GlobalDeclaration {
-  enum class Kind : uint8_t { Var, Function, BlockFunction, Let, Const };
+  enum class Kind : uint32_t { Var, Function, BlockFunction, Let, Const };
   Kind kind;
   uint32_t name;
 };
@@ -105,6 +105,7 @@ enum class FunctionKind : uint8_t {
 
 struct FunctionInfo {
   std::string name;  // WTF-8: the `name` property, where the syntax decides it.
+  uint64_t id = 0;   // Unique within the source, and the same whenever that is compiled. Zero for the top level.
   uint32_t source_start = 0, source_end = 0;
   // For stack traces, the text that says whose it is: the name of its class, or the `a.b.c` that it is assigned to.
   uint32_t owner_start = 0, owner_end = 0;
@@ -113,8 +114,9 @@ struct FunctionInfo {
   bool is_strict = false;
   bool is_async = false;
   bool is_generator = false;
-  std::unique_ptr<FunctionBody> body;  // Null until compiled.
-  std::shared_ptr<const LazyState> lazy;
+  std::unique_ptr<FunctionBody> body;     // Null until compiled.
+  std::shared_ptr<const LazyState> lazy;  // Null for the top level.
+  FunctionInfo* loaded_in = nullptr;      // The function around it, while its lazy state is still in the code cache.
 
   bool is_class() const { return kind == FunctionKind::BaseConstructor || kind == FunctionKind::DerivedConstructor; }
   bool is_constructor() const { return is_class() || (kind == FunctionKind::Normal && !is_async && !is_generator); }

@@ -222,11 +222,12 @@ void Generator::bind_parameters() {
 
 uint32_t Generator::add_function(const ast::Function& function, std::string_view name, Surroundings surroundings) {
   std::unique_ptr<FunctionInfo> info = describe_function(function.header, name);
-  if (!function.code) {
-    info->lazy = std::make_shared<LazyState>(LazyState{compilation_.source, function.summary, std::move(surroundings)});
-  } else if (!is_too_deep(function)) {
-    info->body = Generator(compilation_, function, std::move(surroundings)).generate();
-  }
+  // Functions that start at one place, as those that make up a class may, are siblings.
+  info->id = uint64_t{function.header.start} << 32 | (body().functions.size() + 1);
+  uint32_t summary = function.code ? LazyState::kCompiledAtOnce : function.summary;
+  info->lazy = std::make_shared<LazyState>(LazyState{compilation_.source, summary, std::move(surroundings)});
+  if (function.code && !is_too_deep(function))
+    info->body = Generator(compilation_, function, info->lazy->surroundings).generate();
   body().functions.push_back(std::move(info));
   return static_cast<uint32_t>(body().functions.size() - 1);
 }

@@ -59,6 +59,8 @@ struct Surroundings {
 };
 
 struct LazyState {
+  static constexpr uint32_t kCompiledAtOnce = UINT32_MAX;  // As the summary of a function that has none.
+
   std::shared_ptr<syntax::SourceSummary> source;
   uint32_t summary;
   Surroundings surroundings;

@@ -15,8 +15,11 @@ using Action = CommandLine::Action;
 
 constexpr std::string_view kHelp = R"(Usage: retrace [OPTIONS] FILE [ARGS...]
        retrace [OPTIONS] -e CODE | -p CODE | - [ARGS...]
+       retrace warm [--portable] [OPTIONS] FILE [ARGS...]
+       retrace cache info|clear|verify
 
 Runs FILE as Node would, as CommonJS or as an ES module. With -, the program is standard input.
+Compiled code is kept for later runs. `warm` runs FILE, then compiles and keeps all that was warm.
 
   -e, --eval CODE         evaluate CODE
   -p, --print CODE        evaluate CODE and print the result
@@ -28,6 +31,9 @@ Runs FILE as Node would, as CommonJS or as an ES module. With -, the program is 
       --max-heap SIZE     stop when live data exceeds SIZE, such as 64M or 2G (default 4G)
       --timeout DURATION  stop after DURATION, such as 500ms, 10s or 2m
 
+      --no-cache          neither read nor write the code cache
+      --portable          with warm: let every user read the cache
+
       --jit=MODE          all (default), trace or off
       --stress=MODE       jit: compile at once; deopt: take exits at random; gc: collect very often
       --stats[=json]      at exit, print times and counters on standard error
@@ -37,7 +43,19 @@ Runs FILE as Node would, as CommonJS or as an ES module. With -, the program is 
   -v, --version           print the version
 )";
 
-enum LongOption : int { kScript = 256, kModule, kTest262, kMaxHeap, kTimeout, kJit, kStress, kStats, kDump };
+enum LongOption : int {
+  kScript = 256,
+  kModule,
+  kTest262,
+  kMaxHeap,
+  kTimeout,
+  kJit,
+  kStress,
+  kStats,
+  kDump,
+  kNoCache,
+  kPortable
+};
 
 // "+" stops at the first operand; ":" leaves the messages to us.
 constexpr char kShortOptions[] = "+:e:p:I:hv";
@@ -56,6 +74,8 @@ constexpr option kLongOptions[]{
     {"stress", required_argument, nullptr, kStress},
     {"stats", optional_argument, nullptr, kStats},
     {"dump", required_argument, nullptr, kDump},
+    {"no-cache", no_argument, nullptr, kNoCache},
+    {"portable", no_argument, nullptr, kPortable},
     {},
 };
 
@@ -71,6 +91,8 @@ constexpr Choice<bool Options::Dump::*> kDumps[]{{"bytecode", &Options::Dump::by
                                                  {"traces", &Options::Dump::traces},
                                                  {"ir", &Options::Dump::ir},
                                                  {"asm", &Options::Dump::assembly}};
+constexpr Choice<Action> kCacheCommands[]{
+    {"info", Action::CacheInfo}, {"clear", Action::CacheClear}, {"verify", Action::CacheVerify}};
 constexpr Choice<double> kSizeUnits[]{{"", 1},       {"K", 0x1p10}, {"k", 0x1p10}, {"M", 0x1p20},
                                       {"m", 0x1p20}, {"G", 0x1p30}, {"g", 0x1p30}};
 constexpr Choice<double> kTimeUnits[]{{"", 1}, {"ms", 1e-3}, {"s", 1}, {"m", 60}, {"h", 3600}};
@@ -138,8 +160,8 @@ std::string apply_option(CommandLine& line, int option, const char* argument, st
       line.test262 = true;
       return {};
     case kMaxHeap: {
-      std::optional<double> size = parse_quantity(value, kSizeUnits, kSmallestHeap, kLargestHeap);
-      if (size) line.engine.heap_limit = static_cast<size_t>(*size);
+      std::optional<size_t> size = parse_size(value, kSmallestHeap, kLargestHeap);
+      if (size) line.engine.heap_limit = *size;
       return unless(size.has_value(), "--max-heap", "a size from 1M to 16G");
     }
     case kTimeout:
@@ -155,6 +177,12 @@ std::string apply_option(CommandLine& line, int option, const char* argument, st
       return unless(argument == nullptr || line.stats_as_json, "--stats", "json or nothing");
     case kDump:
       return unless(parse_dumps(value, line.engine.dump), "--dump", "a list of bytecode, traces, ir and asm");
+    case kNoCache:
+      line.uses_cache = false;
+      return line.engine.is_warming ? "--no-cache leaves nothing to warm" : "";
+    case kPortable:
+      line.is_portable = true;
+      return line.engine.is_warming ? "" : "--portable is an option of 'retrace warm'";
     case ':':
       return fmt::format("{} needs a value", word);
     default:
@@ -173,6 +201,15 @@ CommandLine only(Action action, std::string subject = {}) {
 
 CommandLine parse_command_line(int argc, char** argv) {
   CommandLine line;
+  std::string_view command = argc > 1 ? argv[1] : "";
+  if (command == "cache") {
+    if (argc == 3 && choose(kCacheCommands, argv[2], line.action)) return line;
+    return only(Action::Refuse, "cache takes one of info, clear and verify");
+  }
+  if (command == "warm") {
+    line.engine.is_warming = true;
+    ++optind;
+  }
   for (;;) {
     int word = optind;
     int option = getopt_long(argc, argv, kShortOptions, kLongOptions, nullptr);
@@ -189,7 +226,7 @@ CommandLine parse_command_line(int argc, char** argv) {
   }
   if (line.action != Action::RunFile) return line;
   if (line.arguments.empty()) {
-    if (isatty(STDIN_FILENO) != 0) return only(Action::Refuse, "no program given");
+    if (line.engine.is_warming || isatty(STDIN_FILENO) != 0) return only(Action::Refuse, "no program given");
     line.action = Action::RunStandardInput;
   } else if (std::string_view(line.arguments[0]) == "-") {
     line.action = Action::RunStandardInput;  // As in Node, the dash stays in process.argv.
@@ -198,6 +235,11 @@ CommandLine parse_command_line(int argc, char** argv) {
     line.arguments = line.arguments.subspan(1);
   }
   return line;
+}
+
+std::optional<size_t> parse_size(std::string_view text, double low, double high) {
+  std::optional<double> size = parse_quantity(text, kSizeUnits, low, high);
+  return size ? std::optional(static_cast<size_t>(*size)) : std::nullopt;
 }
 
 std::string_view help_text() { return kHelp; }

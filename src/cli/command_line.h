@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <span>
 #include <string>
 #include <string_view>
@@ -16,7 +17,18 @@ inline constexpr int kFailure = 1;
 inline constexpr int kBadUsage = 2;
 
 struct CommandLine {
-  enum class Action : uint8_t { RunFile, RunStandardInput, Evaluate, EvaluateAndPrint, Help, Version, Refuse };
+  enum class Action : uint8_t {
+    RunFile,
+    RunStandardInput,
+    Evaluate,
+    EvaluateAndPrint,
+    Help,
+    Version,
+    Refuse,
+    CacheInfo,
+    CacheClear,
+    CacheVerify
+  };
 
   Action action = Action::RunFile;
   std::string subject;  // The path, the code, or why the command line is refused.
@@ -24,12 +36,16 @@ struct CommandLine {
   std::vector<const char*> includes;
   host::Format format = host::Format::Detect;
   Options engine;
+  bool uses_cache = true;
+  bool is_portable = false;
   bool test262 = false;
   bool stats_as_json = false;
   double timeout_seconds = 0;  // Zero is none.
 };
 
 CommandLine parse_command_line(int argc, char** argv);
+// A number of bytes, such as "64M".
+std::optional<size_t> parse_size(std::string_view text, double low, double high);
 std::string_view help_text();
 
 }  // namespace retrace::cli

@@ -3,10 +3,12 @@
 #include <fmt/core.h>
 #include <unicode/uchar.h>
 #include <unicode/utf8.h>
+#include <unistd.h>
 
 #include <algorithm>
 
 #include "host/inspect.h"
+#include "host/output.h"
 #include "runtime/code.h"
 #include "runtime/errors.h"
 #include "syntax/source_location.h"
@@ -81,5 +83,7 @@ std::string report_uncaught(Vm& vm, Value thrown) {
   if (text.starts_with('[') && text.ends_with(']')) text = text.substr(1, text.size() - 2), stack = text.npos;
   return text.insert(std::min(stack, text.size()), excerpt) + '\n';
 }
+
+void complain(std::string_view message) { host::write_all(STDERR_FILENO, fmt::format("retrace: {}\n", message)); }
 
 }  // namespace retrace::cli

@@ -6,12 +6,14 @@
 
 #include <algorithm>
 #include <cerrno>
+#include <csignal>
 #include <cstdio>
 #include <cstring>
 
 #include "api/engine.h"
 #include "builtins/atomics.h"
 #include "cli/allocator.h"
+#include "cli/cache_command.h"
 #include "cli/command_line.h"
 #include "cli/error_report.h"
 #include "cli/stats_report.h"
@@ -31,8 +33,6 @@ namespace {
 using Action = CommandLine::Action;
 
 constexpr int kUnsettledAwait = 13;  // As in Node.
-
-void complain(std::string_view message) { host::write_all(STDERR_FILENO, fmt::format("retrace: {}\n", message)); }
 
 Result<std::string> require_text(Vm& vm, std::string_view name, std::optional<std::string> text) {
   if (text) return std::move(*text);
@@ -115,7 +115,8 @@ size_t usable_stack_size(size_t wanted) {
 // Not inlined, so that all of its frame lies below `stack_base`. The heap is not torn down: the system is quicker.
 [[noreturn, gnu::noinline]] void run_and_exit(CommandLine& line, const void* stack_base) {
   line.engine.stack_size = usable_stack_size(line.engine.stack_size);
-  Engine engine(line.engine, stack_base);
+  std::optional<cache::Settings> cache = cache_settings(line);
+  Engine engine(line.engine, stack_base, cache);
   Vm& vm = engine.vm();
   host::Loader loader(/*only_modules=*/line.test262);
   host::ProcessState::of(vm).arguments = line.arguments;
@@ -128,6 +129,14 @@ size_t usable_stack_size(size_t wanted) {
 
   bool failed = run_program(vm, loader, line).threw();
   int status = failed ? report_failure(vm) : host::ProcessState::of(vm).exit_code.value_or(0);
+  if (cache) {
+    std::signal(SIGXFSZ, SIG_IGN);  // A limit on the size of files must only fail the write.
+    int error = engine.save_cache();
+    if (error != 0 && line.engine.is_warming) {
+      complain(fmt::format("cannot write the cache in '{}': {}", cache->directory, std::strerror(error)));
+      if (status == 0) status = kFailure;
+    }
+  }
   if (line.engine.stats) {
     vm.stats.enter(Phase::Interpreting);  // Books the time of the current phase.
     host::write_all(STDERR_FILENO, line.stats_as_json ? stats_as_json(vm.stats) : stats_as_text(vm.stats));
@@ -151,6 +160,10 @@ int main(int argc, char** argv) {
     case cli::Action::Refuse:
       cli::complain(line.subject + "\nTry 'retrace --help'.");
       return cli::kBadUsage;
+    case cli::Action::CacheInfo:
+    case cli::Action::CacheClear:
+    case cli::Action::CacheVerify:
+      return cli::run_cache_command(line);
     default:
       cli::run_and_exit(line, __builtin_frame_address(0));
   }

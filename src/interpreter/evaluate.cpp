@@ -76,6 +76,14 @@ Result<Code*> compile_eval(Vm& vm, String* text, const bytecode::EvalSite* site,
   return code;
 }
 
+bytecode::CompileResult load_or_compile(Vm& vm, Source& source) {
+  if (auto loaded = vm.cache != nullptr ? vm.cache->load(source) : std::nullopt) return std::move(*loaded);
+  vm.stats.count("functions.parsed");
+  bytecode::CompileResult result = bytecode::compile(source.request);
+  if (vm.cache != nullptr && result.function != nullptr) vm.cache->on_parsed(source, result);
+  return result;
+}
+
 Result<Value> run(Vm& vm, Code* code, Value scope) {
   return call_function(vm, Closure::create(vm, code, scope), vm.realm->global.get());
 }
@@ -91,7 +99,8 @@ Result<Code*> compile_source(Vm& vm, std::string name, std::string text, bytecod
   vm.note_external(source->text.size());
   request.text = source->text;
   request.stack_limit = vm.stack_limit;
-  bytecode::CompileResult result = bytecode::compile(request);
+  source->request = request;
+  bytecode::CompileResult result = load_or_compile(vm, *source);
   if (result.function == nullptr) return throw_compile_error(vm, source, result.error);
   source->top_level = std::move(result.function);
   if (module != nullptr) *module = std::move(result.module);

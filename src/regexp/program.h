@@ -134,6 +134,17 @@ class Program {
   };
   std::array<Tier, 2> tiers;  // Latin-1, then UTF-16.
 
+  // Makes this the native code for subjects of one width. False if it is empty, or there is no executable memory.
+  bool install(CodeSpace& space, std::span<const uint8_t> native_code, bool is_wide) {
+    std::optional<InstalledCode> installed = native_code.empty() ? std::nullopt : space.install(native_code, 0);
+    if (!installed) return false;
+    Tier& tier = tiers[is_wide];
+    tier.space = &space;
+    tier.installed = *installed;
+    tier.native = reinterpret_cast<NativeSearch>(const_cast<uint8_t*>(installed->code));
+    return true;
+  }
+
   // The units that a Unit or Set instruction consumes first.
   Filter filter_of(const Instruction& instruction) const;
 };

@@ -2,7 +2,6 @@
 
 #include <cstdio>
 
-#include "bytecode/compiler.h"
 #include "bytecode/printer.h"
 #include "runtime/errors.h"
 #include "runtime/vm.h"
@@ -27,7 +26,10 @@ Code* Code::create(Vm& vm, Realm* realm, Source* source, bytecode::FunctionInfo*
 Result<void> Code::prepare(Vm& vm) {
   if (is_prepared()) return {};
   PhaseScope phase(vm.stats, Phase::Parsing);
+  if (auto error = vm.cache != nullptr ? vm.cache->load_body(*this) : std::nullopt)
+    return throw_compile_error(vm, source, *error);
   if (info->body == nullptr) {
+    vm.stats.count("functions.parsed");
     if (auto error = bytecode::compile_body(*info, source->text, vm.stack_limit))
       return throw_compile_error(vm, source, *error);
   }
@@ -36,13 +38,14 @@ Result<void> Code::prepare(Vm& vm) {
 
   strings.reserve(compiled.strings.size());
   for (auto [offset, length, wide] : compiled.strings) {
-    strings.push_back(vm.intern(StringView(compiled.string_bytes.data() + offset, length, wide)));
+    strings.push_back(vm.intern(StringView(compiled.string_bytes.data() + offset, length, wide != 0)));
     vm.write_barrier(this);
   }
   caches.resize(compiled.cache_count);
   feedback.resize(compiled.code.size() / 2);
   feedback_origin_ = reinterpret_cast<uintptr_t>(feedback.data()) - reinterpret_cast<uintptr_t>(compiled.at(0)) / 2;
-  loops.assign(compiled.loops.size(), {vm.hot_loop_threshold});
+  bool was_hot = vm.cache != nullptr && vm.cache->on_prepared(*this);
+  loops.assign(compiled.loops.size(), {was_hot ? 0 : vm.hot_loop_threshold});
   inner_functions_.resize(compiled.functions.size());
   vm.note_external(compiled.code.size() * 2 + caches.size() * sizeof(InlineCache));
   body = &compiled;

@@ -7,7 +7,7 @@
 #include <string>
 #include <vector>
 
-#include "bytecode/function.h"
+#include "bytecode/compiler.h"
 #include "runtime/function.h"
 #include "runtime/property_access.h"
 #include "syntax/source_location.h"
@@ -18,11 +18,15 @@ class SuspensionTable;
 
 // One compiled source text.
 struct Source : Managed {
+  static constexpr int32_t kNoCacheEntry = -1;
+
   void trace(gc::Marker& marker) const { marker.mark(module), marker.mark(parent); }
   syntax::SourceLocation locate(uint32_t position);
 
   std::string name;  // A path, or something like "<eval>".
   std::string text;
+  bytecode::CompileRequest request;     // Of that text. An eval site belongs to the parent.
+  int32_t cache_entry = kNoCacheEntry;  // The code cache's to use.
   std::unique_ptr<bytecode::FunctionInfo> top_level;
   Field<Cell*> module;                       // Its module record, if it is a module.
   Field<Source*> parent;                     // For eval code, the source that called it.

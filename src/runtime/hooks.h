@@ -5,6 +5,7 @@
 #include <cstdint>
 #include <optional>
 #include <span>
+#include <string_view>
 #include <vector>
 
 #include "runtime/frame.h"
@@ -13,9 +14,13 @@
 
 namespace retrace {
 
-class CodeSpace;
 class GlobalObject;
+struct Source;
 struct Watchpoint;
+namespace bytecode {
+struct CompileError;
+struct CompileResult;
+}  // namespace bytecode
 namespace regexp {
 class Program;
 }
@@ -27,8 +32,8 @@ struct RuntimeHooks {
   void (*define_globals)(Vm&, GlobalObject*) = nullptr;
   // Evaluates a literal. `cache` is Empty at first, and is the hook's to keep a cell in.
   Result<Value> (*create_regexp)(Vm&, String* pattern, String* flags, Value& cache) = nullptr;
-  // Gives a pattern native code for subjects of one width. Null without a JIT.
-  bool (*compile_regexp)(CodeSpace&, regexp::Program&, bool is_wide) = nullptr;
+  // A pattern's native code for subjects of one width, or nothing. Null without a JIT.
+  std::vector<uint8_t> (*generate_regexp)(const regexp::Program&, bool is_wide) = nullptr;
 };
 
 // Names one function's bytecode in every run. Equal ids mean equal bytecode: that does not rest on a hash.
@@ -39,7 +44,7 @@ struct CodeId {
   uint64_t function = 0;
 };
 
-// How the JIT reaches what earlier runs have left. Nothing here allocates in the heap.
+// How the engine reaches what earlier runs have left. Nothing here allocates in the heap.
 class CodeCache {
  public:
   virtual ~CodeCache() = default;
@@ -49,6 +54,20 @@ class CodeCache {
   // What Compiler::save last gave for this function, intact, or else nothing. It lasts as long as the Code. If there is
   // any when a function is prepared, the countdowns of its loops start at zero.
   virtual std::span<const uint8_t> compiler_data(Code& code) = 0;
+
+  // What compiling a new source would give. If there is nothing, the caller compiles it and reports a success.
+  virtual std::optional<bytecode::CompileResult> load(Source& source) = 0;
+  virtual void on_parsed(Source& source, const bytecode::CompileResult& result) = 0;
+  // Comes before a function is prepared. Unless it fails, the function has a body or can be compiled.
+  virtual std::optional<bytecode::CompileError> load_body(Code& code) = 0;
+  // Gives whether there is compiler data.
+  virtual bool on_prepared(Code& code) = 0;
+
+  // `pattern` is any bytes that determine the code.
+  virtual std::span<const uint8_t> regexp_code(std::string_view pattern) = 0;
+  virtual void on_regexp_compiled(std::string_view pattern, std::span<const uint8_t> code) = 0;
+
+  virtual void mark_roots(gc::Marker& marker) = 0;
 };
 
 // How the interpreter reaches the JIT.

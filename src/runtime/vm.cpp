@@ -54,6 +54,7 @@ void Vm::mark_roots(gc::Marker& marker) {
     marker.mark_words(list->data(), list->data() + list->size());
   }
   if (compiler != nullptr) compiler->mark_roots(marker);
+  if (cache != nullptr) cache->mark_roots(marker);
 }
 
 void Vm::trace(Cell* cell, gc::Marker& marker) {

@@ -54,6 +54,7 @@ class NameTable {
   }
 
   Name* by_id(uint32_t id) const { return names_[id]; }
+  size_t size() const { return names_.size(); }
   uint32_t new_stamp() { return ++last_stamp_; }
 
   struct Known {

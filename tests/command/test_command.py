@@ -9,6 +9,7 @@ import subprocess
 import tempfile
 import unittest
 from pathlib import Path
+from unittest import mock
 
 RETRACE = os.path.abspath(os.environ.get("RETRACE") or Path(__file__).parents[2] / "build/dev/retrace")
 
@@ -18,6 +19,10 @@ class CommandTest(unittest.TestCase):
         folder = tempfile.TemporaryDirectory()
         self.addCleanup(folder.cleanup)
         self.folder = Path(folder.name).resolve()
+        self.cache = self.folder / "code cache"
+        environment = mock.patch.dict(os.environ, RETRACE_CACHE_DIR=str(self.cache))
+        environment.start()
+        self.addCleanup(environment.stop)
 
     def write(self, name, text):
         path = self.folder / name

@@ -9,7 +9,7 @@ struct CompilingMatcher : Matcher {
   using Matcher::Matcher;
 
   void compile_native(Program& program, bool is_wide) override {
-    EXPECT_TRUE(jit::x64::compile_regexp(space, program, is_wide));
+    EXPECT_TRUE(program.install(space, jit::x64::generate_regexp(program, is_wide), is_wide));
   }
 
   CodeSpace space;

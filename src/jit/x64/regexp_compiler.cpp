@@ -611,15 +611,4 @@ std::vector<uint8_t> generate_regexp(const regexp::Program& program, bool is_wid
   return {buffer.get(), buffer.get() + compiler.getSize()};
 }
 
-bool compile_regexp(CodeSpace& space, regexp::Program& program, bool is_wide) {
-  std::vector<uint8_t> code = generate_regexp(program, is_wide);
-  std::optional<InstalledCode> installed = code.empty() ? std::nullopt : space.install(code, 0);
-  if (!installed) return false;
-  regexp::Program::Tier& tier = program.tiers[is_wide];
-  tier.space = &space;
-  tier.installed = *installed;
-  tier.native = reinterpret_cast<regexp::NativeSearch>(const_cast<uint8_t*>(installed->code));
-  return true;
-}
-
 }  // namespace retrace::jit::x64

@@ -9,7 +9,6 @@
 
 namespace retrace {
 
-class CodeSpace;
 namespace regexp {
 class Program;
 }
@@ -18,9 +17,6 @@ namespace jit::x64 {
 
 // The body of a regexp::NativeSearch, to be installed at a multiple of 16. Empty if the program is too large.
 std::vector<uint8_t> generate_regexp(const regexp::Program& program, bool is_wide);
-
-// Generates the code, installs it and gives it to the program. This is RuntimeHooks::compile_regexp.
-bool compile_regexp(CodeSpace& space, regexp::Program& program, bool is_wide);
 
 }  // namespace jit::x64
 }  // namespace retrace

@@ -1,0 +1,17 @@
+// Bytecode as records. A body is read with the descriptions of its inner functions, but without their bodies, and
+// without what compiling them or a direct eval would take: that is in scope_format.h.
+#pragma once
+
+#include "bytecode/compiler.h"
+#include "cache/archive.h"
+
+namespace retrace::cache {
+
+void write_top_level(Writer& out, const bytecode::CompileResult& result);
+bytecode::CompileResult read_top_level(Reader in);
+
+void write_body(Writer& out, const bytecode::FunctionBody& body);
+// The eval sites are null, and each inner function has `loaded_in` in place of a lazy state.
+void read_body(Reader in, bytecode::FunctionInfo& function);
+
+}  // namespace retrace::cache

@@ -1,0 +1,245 @@
+#include "cache/disk_cache.h"
+
+#include <xxhash.h>
+
+#include <cerrno>
+#include <cstdlib>
+
+#include "runtime/vm.h"
+
+namespace retrace::cache {
+
+namespace {
+
+constexpr size_t kSmallestFile = 16;         // A smaller one holds no loop or pattern to speak of.
+constexpr size_t kSmallestKeptFile = 512;    // A smaller one is parsed sooner than its bytecode is loaded.
+constexpr size_t kSmallestGenerated = 4096;  // For eval and `new Function`, whose text often never comes again.
+constexpr size_t kMaxOpenPacks = 32;         // Further ones are read whole, to spare descriptors.
+constexpr size_t kMaxRegExpsPerPack = 1024;
+constexpr size_t kLargestRegExp = 256 << 10;  // Its pattern and code together.
+
+constexpr int32_t kRefused = -2;  // As a Source's cache_entry.
+
+// By Rejection.
+constexpr std::string_view kRejectionCounters[]{
+    "cache.rejected.untrusted", "cache.rejected.damaged",       "cache.rejected.other_build",
+    "cache.rejected.other_cpu", "cache.rejected.other_options", "cache.rejected.other_source",
+};
+
+bool is_generated(const Source& source) {
+  return source.request.kind == bytecode::SourceKind::Eval ||
+         source.request.kind == bytecode::SourceKind::DynamicFunction;
+}
+
+uint64_t hash_of(std::string_view pattern) { return XXH3_64bits(pattern.data(), pattern.size()); }
+
+}  // namespace
+
+DiskCache::Entry::Entry(Source& first, Key&& entry_key, std::string&& file, std::unique_ptr<Pack> found)
+    : source(first), key(std::move(entry_key)), file_name(std::move(file)), pack(std::move(found)) {}
+
+DiskCache::DiskCache(Vm& vm, Settings settings, const EngineKey& key)
+    : vm_(vm), store_(std::move(settings)), key_(key) {
+  vm.cache = this;
+}
+
+std::unique_ptr<Pack> DiskCache::open_pack(const std::string& file_name, const Key& key, std::string_view text) {
+  std::optional<Store::File> file = store_.open(file_name);
+  if (!file) return nullptr;
+  auto [pack, rejection] = Pack::open(std::move(*file), key, text, open_packs_ < kMaxOpenPacks);
+  vm_.stats.count(pack != nullptr ? "cache.packs.loaded" : kRejectionCounters[static_cast<size_t>(rejection)]);
+  if (pack != nullptr && pack->is_open()) ++open_packs_;
+  return std::move(pack);
+}
+
+DiskCache::Entry* DiskCache::attach(Source& source, Budget& budget) {
+  PhaseScope phase(vm_.stats, Phase::Loading);
+  source.cache_entry = kRefused;
+  Key key(key_, source.request);
+  std::string file_name = key.file_name(source.text);
+  if (auto known = by_file_name_.find(file_name); known != by_file_name_.end()) {
+    const Entry& entry = entries_[known->second];
+    if (entry.key.request == key.request && entry.source.text == source.text) source.cache_entry = known->second;
+    return entry_of(source);
+  }
+  if (budget.sources == 0 || budget.bytes <= 0) return nullptr;
+  --budget.sources;
+  budget.bytes -= static_cast<int64_t>(source.text.size() + key.request.size());
+
+  std::unique_ptr<Pack> pack = open_pack(file_name, key, source.text);
+  if (pack == nullptr && !store_.may_write()) return nullptr;
+  source.cache_entry = static_cast<int32_t>(entries_.size());
+  Entry& entry = entries_.emplace_back(source, std::move(key), std::move(file_name), std::move(pack));
+  by_file_name_.emplace(entry.file_name, source.cache_entry);
+  if (entry.pack != nullptr) {
+    entry.name = entry.pack->name();
+    for (const Record& record : entry.pack->records_of(RecordKind::RegExp))
+      regexps_.emplace(record.id, SavedRegExp{&entry, &record});
+  }
+  entry.is_worth_keeping = entry.pack != nullptr;
+  return &entry;
+}
+
+std::optional<ByteSpan> DiskCache::read(Entry& entry, const Record& record) {
+  PhaseScope phase(vm_.stats, Phase::Loading);
+  std::optional<ByteSpan> bytes = entry.pack->read(record);
+  if (!bytes) {
+    vm_.stats.count("cache.rejected.damaged_record");
+    entry.has_damaged_record = true;
+  }
+  return bytes;
+}
+
+std::optional<bytecode::CompileResult> DiskCache::load(Source& source) {
+  size_t size = source.text.size();
+  if (size < (is_generated(source) ? kSmallestGenerated : kSmallestFile)) return std::nullopt;
+  Entry* entry = attach(source, is_generated(source) ? large_generated_ : files_);
+  if (entry == nullptr) return std::nullopt;
+  entry->is_worth_keeping |= size >= kSmallestKeptFile || vm_.options.is_warming || key_.stress != Stress::None;
+  if (!entry->bytecode) entry->bytecode.emplace(vm_, entry->pack.get());
+  PhaseScope phase(vm_.stats, Phase::Loading);
+  return entry->bytecode->load_top_level();
+}
+
+void DiskCache::on_parsed(Source& source, const bytecode::CompileResult& result) {
+  if (Entry* entry = entry_of(source)) entry->bytecode->on_parsed(result);
+}
+
+std::optional<bytecode::CompileError> DiskCache::load_body(Code& code) {
+  Entry* entry = entry_of(*code.source);
+  if (entry == nullptr || !entry->bytecode) return std::nullopt;
+  PhaseScope phase(vm_.stats, Phase::Loading);
+  return entry->bytecode->load(*code.source, *code.info);
+}
+
+// Where one text is compiled many times, the first Code of a function that the JIT takes up speaks for them all.
+void DiskCache::remember(Entry& entry, Code& code) {
+  Code*& known = entry.codes[code.info->id];
+  if (known == nullptr || known->compiler_data == nullptr) known = &code;
+}
+
+bool DiskCache::on_prepared(Code& code) {
+  Entry* entry = entry_of(*code.source);
+  if (entry == nullptr) return false;
+  remember(*entry, code);
+  return entry->pack != nullptr && entry->pack->find({RecordKind::CompilerData, code.info->id}) != nullptr;
+}
+
+DiskCache::Entry* DiskCache::ask_about(Code& code) {
+  Source& source = *code.source;
+  Entry* entry = source.cache_entry == Source::kNoCacheEntry ? attach(source, small_) : entry_of(source);
+  if (entry != nullptr && code.is_prepared()) remember(*entry, code);
+  return entry;
+}
+
+const PackName& DiskCache::name_of(Entry& entry) {
+  if (!entry.name) arc4random_buf(entry.name.emplace().data(), sizeof(PackName));
+  return *entry.name;
+}
+
+std::optional<CodeId> DiskCache::identify(Code& code) {
+  Entry* entry = ask_about(code);
+  if (entry == nullptr) return std::nullopt;
+  entry->is_worth_keeping = true;
+  return CodeId{name_of(*entry), code.info->id};
+}
+
+std::span<const uint8_t> DiskCache::compiler_data(Code& code) {
+  Entry* entry = ask_about(code);
+  if (entry == nullptr || entry->pack == nullptr) return {};
+  const Record* record = entry->pack->find({RecordKind::CompilerData, code.info->id});
+  return record != nullptr ? read(*entry, *record).value_or(ByteSpan()) : ByteSpan();
+}
+
+std::span<const uint8_t> DiskCache::regexp_code(std::string_view pattern) {
+  auto found = regexps_.empty() ? regexps_.end() : regexps_.find(hash_of(pattern));
+  if (found == regexps_.end() || found->second.record == nullptr) return {};
+  auto [entry, record] = found->second;
+  std::optional<ByteSpan> bytes = read(*entry, *record);
+  if (!bytes) {
+    regexps_.erase(found);
+    return {};
+  }
+  Reader in(*bytes);
+  if (in.text() != pattern) return {};
+  entry->regexp_count += entry->used_regexps.insert(record).second;
+  return in.take(in.count());
+}
+
+// The code goes into the pack of the innermost running source that has one. Any source of a later run may use it.
+void DiskCache::on_regexp_compiled(std::string_view pattern, std::span<const uint8_t> code) {
+  if (pattern.size() + code.size() > kLargestRegExp) return;
+  for (const Frame* frame = vm_.top_frame; frame != nullptr; frame = frame->caller) {
+    Entry* entry = entry_of(*frame->code->source);
+    if (entry == nullptr) continue;
+    uint64_t hash = hash_of(pattern);
+    if (entry->regexp_count >= kMaxRegExpsPerPack || !regexps_.emplace(hash, SavedRegExp{entry, nullptr}).second)
+      return;
+    ++entry->regexp_count;
+    entry->is_worth_keeping = true;
+    entry->additions.add({RecordKind::RegExp, hash}, [&](Writer& out) { out(pattern, code); });
+    return;
+  }
+}
+
+void DiskCache::mark_roots(gc::Marker& marker) {
+  for (const Entry& entry : entries_) {
+    marker.mark(&entry.source);
+    for (auto [id, code] : entry.codes) marker.mark(code);
+  }
+}
+
+void DiskCache::collect_compiler_data(Entry& entry) {
+  // The compiler may ask about other functions meanwhile, which adds to the table.
+  std::vector<Code*> compiled;
+  for (auto [id, code] : entry.codes) {
+    if (code->compiler_data != nullptr) compiled.push_back(code);
+  }
+  for (Code* code : compiled) {
+    std::optional<std::vector<uint8_t>> data = vm_.compiler->save(*code);
+    if (!data) continue;
+    entry.is_worth_keeping = true;
+    entry.additions.add({RecordKind::CompilerData, code->info->id}, [&](Writer& out) { out.append(*data); });
+  }
+}
+
+bool DiskCache::save(Entry& entry) {
+  if (!entry.is_worth_keeping) return true;
+  PackBuilder& builder = entry.additions;
+  bool has_damaged_bytecode = entry.bytecode && entry.bytecode->is_damaged();
+  if (entry.bytecode) {
+    for (auto [id, code] : entry.codes) entry.bytecode->save(builder, *code->source, *code->info);
+  }
+  bool was_public = entry.pack != nullptr && entry.pack->is_public();
+  bool is_public = was_public || store_.settings().is_portable;
+  bool has_new_name = entry.pack == nullptr && entry.name;
+  bool needs_repair =
+      has_damaged_bytecode || entry.has_damaged_record || (entry.pack != nullptr && is_public != was_public);
+  if (builder.empty() && !has_new_name && !needs_repair) return true;
+
+  if (entry.pack != nullptr) {
+    builder.carry_over(*entry.pack, [&](const Record& record) {
+      if (record.kind != RecordKind::RegExp) return record.kind == RecordKind::CompilerData || !has_damaged_bytecode;
+      return entry.used_regexps.contains(&record) || entry.regexp_count++ < kMaxRegExpsPerPack;
+    });
+  }
+  if (!builder.write(store_, entry.file_name, name_of(entry), entry.key, entry.source.text, is_public)) return false;
+  vm_.stats.count("cache.packs.saved");
+  return true;
+}
+
+int DiskCache::save() {
+  if (!store_.may_write()) return EACCES;
+  PhaseScope phase(vm_.stats, Phase::Saving);
+  // NOLINTNEXTLINE(modernize-loop-convert): asking about a source may add an entry.
+  for (size_t i = 0; i < entries_.size(); ++i) collect_compiler_data(entries_[i]);
+  int first_failure = 0;
+  for (Entry& entry : entries_) {
+    if (save(entry)) continue;
+    if (first_failure == 0) first_failure = errno;
+    vm_.stats.count("cache.packs.not_saved");
+  }
+  return first_failure;
+}
+
+}  // namespace retrace::cache

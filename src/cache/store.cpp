@@ -1,0 +1,184 @@
+#include "cache/store.h"
+
+#include <dirent.h>
+#include <fcntl.h>
+
+#include <algorithm>
+#include <cerrno>
+#include <cstdio>
+#include <cstdlib>
+#include <ctime>
+#include <tuple>
+
+namespace retrace::cache {
+
+namespace {
+
+constexpr std::string_view kPackSuffix = ".retrace-pack", kTemporarySuffix = ".retrace-temp";
+constexpr size_t kNameDigits = 32;
+constexpr char kLedger[] = "usage.retrace-ledger";
+constexpr time_t kAbandonedAfterSeconds = 3600;
+// A pipe or a link may stand in the place of a file.
+constexpr int kOpenFlags = O_CLOEXEC | O_NOFOLLOW | O_NONBLOCK;
+
+std::string name_with(uint64_t high, uint64_t low, std::string_view suffix) {
+  std::string name(kNameDigits, '0');
+  for (size_t i = 0; i < kNameDigits; ++i)
+    name[i] = "0123456789abcdef"[(i < 16 ? high : low) >> (60 - i % 16 * 4) & 15];
+  return name.append(suffix);
+}
+
+bool is_name_with(std::string_view name, std::string_view suffix) {
+  return name.find_first_not_of("0123456789abcdef") == kNameDigits && name.substr(kNameDigits) == suffix;
+}
+
+uint64_t units_of(uint64_t size) { return size / Store::kUnit + 1; }
+
+// The group's bits also show whether an access control list lets anyone write.
+bool only_writable_by(uid_t user, const struct stat& status) {
+  return (status.st_uid == user || status.st_uid == 0) && (status.st_mode & (S_IWGRP | S_IWOTH)) == 0;
+}
+
+bool make_directories(const std::string& path, bool is_public) {
+  mode_t mode = is_public ? 0755 : 0700;
+  if (mkdir(path.c_str(), mode) != 0) {
+    if (errno != ENOENT) return errno == EEXIST;
+    size_t slash = path.rfind('/', path.find_last_not_of('/'));
+    if (slash == std::string::npos || slash == 0 || !make_directories(path.substr(0, slash), is_public)) return false;
+    if (mkdir(path.c_str(), mode) != 0) return errno == EEXIST;
+  }
+  return !is_public || chmod(path.c_str(), mode) == 0;  // Whatever the umask.
+}
+
+bool write_all(int descriptor, ByteSpan bytes) {
+  while (!bytes.empty()) {
+    ssize_t count = TEMP_FAILURE_RETRY(::write(descriptor, bytes.data(), bytes.size()));
+    if (count <= 0) return false;
+    bytes = bytes.subspan(count);
+  }
+  return true;
+}
+
+}  // namespace
+
+std::optional<std::string> default_directory() {
+  if (const char* chosen = secure_getenv("RETRACE_CACHE_DIR"); chosen != nullptr && *chosen != '\0') return chosen;
+  for (auto [variable, rest] : {std::pair{"XDG_CACHE_HOME", "/retrace"}, {"HOME", "/.cache/retrace"}}) {
+    if (const char* base = secure_getenv(variable); base != nullptr && *base == '/') return std::string(base) + rest;
+  }
+  return std::nullopt;
+}
+
+Store::Store(Settings settings) : settings_(std::move(settings)) { open_directory(); }
+
+void Store::open_directory() {
+  directory_ = Descriptor(::open(settings_.directory.c_str(), O_PATH | O_DIRECTORY | O_CLOEXEC));
+  struct stat status{};
+  if (!directory_ || fstat(directory_.get(), &status) != 0) {
+    may_write_ = errno == ENOENT;
+    return;
+  }
+  is_trusted_ = only_writable_by(user_, status);
+  may_write_ = is_trusted_ && status.st_uid == user_;
+}
+
+std::string Store::pack_name(uint64_t high, uint64_t low) { return name_with(high, low, kPackSuffix); }
+
+std::optional<Store::File> Store::open(const std::string& name) const {
+  if (!directory_) return std::nullopt;
+  Descriptor file(openat(directory_.get(), name.c_str(), O_RDONLY | kOpenFlags));
+  struct stat status{};
+  if (!file || fstat(file.get(), &status) != 0 || !S_ISREG(status.st_mode)) return std::nullopt;
+  return File{std::move(file), static_cast<uint64_t>(status.st_size), (status.st_mode & S_IROTH) != 0,
+              is_trusted_ && only_writable_by(user_, status)};
+}
+
+bool Store::start_writing() {
+  if (may_write_ && !directory_) {
+    if (!make_directories(settings_.directory, settings_.is_portable)) return false;
+    open_directory();
+  }
+  errno = EACCES;
+  if (!may_write_) return false;
+  if (settings_.is_portable && chmod(settings_.directory.c_str(), 0755) != 0) return false;
+  ledger_ = Descriptor(openat(directory_.get(), kLedger, O_WRONLY | O_CREAT | O_APPEND | kOpenFlags, 0600));
+  return static_cast<bool>(ledger_);
+}
+
+bool Store::reserve(uint64_t units) {
+  uint64_t capacity = settings_.limit / kUnit;
+  // The room left over is for the ledger, and spares the next writers a listing.
+  uint64_t comfortable = capacity * 3 / 4;
+  errno = EFBIG;
+  struct stat status{};
+  if (units > comfortable || fstat(ledger_.get(), &status) != 0) return false;
+  if (auto charged = static_cast<uint64_t>(status.st_size); charged == 0 || charged + units >= capacity) {
+    // Emptied first, so that what others add during the listing is counted twice rather than not at all.
+    if (charged != 0 && ftruncate(ledger_.get(), 0) != 0) return false;
+    units += evict_down_to(comfortable - units);
+  }
+  return write_all(ledger_.get(), std::vector<uint8_t>(units, '.'));
+}
+
+// Gives the units that remain.
+uint64_t Store::evict_down_to(uint64_t units) {
+  std::vector<Listed> files = list();
+  std::ranges::sort(files, {},
+                    [](const Listed& file) { return std::tie(file.last_use.tv_sec, file.last_use.tv_nsec); });
+  uint64_t total = 0;
+  for (const Listed& file : files) total += units_of(file.size);
+  for (const Listed& file : files) {
+    bool is_abandoned = !file.is_pack && file.last_use.tv_sec < std::time(nullptr) - kAbandonedAfterSeconds;
+    if (total <= units && !is_abandoned) continue;
+    if (unlinkat(directory_.get(), file.name.c_str(), 0) == 0 || errno == ENOENT) total -= units_of(file.size);
+  }
+  return total;
+}
+
+bool Store::write(const std::string& name, std::span<const ByteSpan> parts, bool is_public) {
+  uint64_t size = 0;
+  for (ByteSpan part : parts) size += part.size();
+  if ((!ledger_ && !start_writing()) || !reserve(units_of(size))) return false;
+
+  uint64_t random[2];
+  arc4random_buf(random, sizeof(random));
+  std::string temporary = name_with(random[0], random[1], kTemporarySuffix);
+  int directory = directory_.get();
+  Descriptor file(openat(directory, temporary.c_str(), O_WRONLY | O_CREAT | O_EXCL | kOpenFlags, 0600));
+  if (!file) return false;
+  // Nothing is flushed: what a crash of the machine leaves half written fails its checksum.
+  if (std::ranges::all_of(parts, [&](ByteSpan part) { return write_all(file.get(), part); }) &&
+      (!is_public || fchmod(file.get(), 0644) == 0) &&
+      renameat(directory, temporary.c_str(), directory, name.c_str()) == 0) {
+    return true;
+  }
+  int reason = errno;
+  unlinkat(directory, temporary.c_str(), 0);
+  errno = reason;
+  return false;
+}
+
+std::vector<Store::Listed> Store::list() const {
+  std::vector<Listed> files;
+  DIR* listing = directory_ ? fdopendir(openat(directory_.get(), ".", O_RDONLY | O_DIRECTORY | O_CLOEXEC)) : nullptr;
+  if (listing == nullptr) return files;
+  while (const dirent* entry = readdir(listing)) {
+    bool is_pack = is_name_with(entry->d_name, kPackSuffix);
+    struct stat status{};
+    if ((is_pack || is_name_with(entry->d_name, kTemporarySuffix)) &&
+        fstatat(directory_.get(), entry->d_name, &status, AT_SYMLINK_NOFOLLOW) == 0 && S_ISREG(status.st_mode)) {
+      timespec last_use = status.st_atim.tv_sec > status.st_mtim.tv_sec ? status.st_atim : status.st_mtim;
+      files.push_back({entry->d_name, static_cast<uint64_t>(status.st_size), last_use, is_pack});
+    }
+  }
+  closedir(listing);
+  return files;
+}
+
+bool Store::clear() {
+  auto remove = [&](const char* name) { return unlinkat(directory_.get(), name, 0) == 0 || errno == ENOENT; };
+  return !directory_ || (std::ranges::all_of(list(), [&](const Listed& file) { return remove(file.name.c_str()); }) &&
+                         remove(kLedger));
+}
+
+}  // namespace retrace::cache
