@@ -121,7 +121,8 @@ Scanner::Scanner(std::span<const Filter> units) {
     overall *= rate;
   }
   if (overall > kMaxOverallRate) return;
-  for (; count_ < count; ++count_) probes_[count_] = make_probe(units[ranking[count_].second], ranking[count_].second);
+  for (size_t i = 0; i < count; ++i) probes_[i] = make_probe(units[ranking[i].second], ranking[i].second);
+  count_ = static_cast<uint8_t>(count);
 #ifdef __x86_64__
   has_vectors_ = CPU_FEATURE_ACTIVE(AVX2);
 #endif

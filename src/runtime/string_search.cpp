@@ -14,7 +14,8 @@ constexpr size_t kFreeComparisons = 256;
 
 // Knuth, Morris and Pratt, in either direction. Gives how far into the text the first match ends, or zero.
 template <typename TextIterator, typename PatternIterator>
-size_t end_of_match(TextIterator text, size_t text_length, PatternIterator pattern, size_t pattern_length) {
+size_t end_of_match(const TextIterator& text, size_t text_length, const PatternIterator& pattern,
+                    size_t pattern_length) {
   std::vector<uint32_t> border(pattern_length);
   auto advance = [&](uint32_t matched, char16_t unit) {
     while (matched > 0 && pattern[matched] != unit) matched = border[matched - 1];

@@ -58,7 +58,7 @@ std::u16string to_utf16(std::string_view text) {
 
 bool has_lone_surrogate(std::string_view text) {
   const char* end = text.data() + text.size();
-  return std::any_of(text.data(), end, [end](const char& byte) { return leading_surrogate(&byte, end) != 0; });
+  return std::ranges::any_of(text, [end](const char& byte) { return leading_surrogate(&byte, end) != 0; });
 }
 
 }  // namespace retrace::syntax

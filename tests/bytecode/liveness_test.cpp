@@ -25,7 +25,7 @@ Registers parameters_live_at(const char* source, Opcode opcode) {
   uint32_t offset = 0;
   while (body.at(offset)->opcode != opcode) offset += body.at(offset)->info().size;
   Registers parameters;
-  for (Register index = 0; index < body.parameter_count; ++index) {
+  for (uint32_t index = 0; index < body.parameter_count; ++index) {
     if (Liveness(body).is_live_in(offset, kFirstParameter + index)) parameters.insert(index);
   }
   return parameters;

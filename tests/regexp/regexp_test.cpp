@@ -43,8 +43,8 @@ TEST(RegExpAnalysis, FindsWhereAMatchCanStart) {
 
 TEST(RegExpCase, Latin1ClosureAgreesWithCanonicalize) {
   for (bool unicode : {false, true}) {
-    std::vector<char32_t> canonical;
-    for (char32_t c = 0; c < 0x2200; ++c) canonical.push_back(canonicalize(c, unicode));
+    std::vector<char32_t> canonical(0x2200);
+    for (char32_t c = 0; c < canonical.size(); ++c) canonical[c] = canonicalize(c, unicode);
     for (char32_t c = 0; c <= kMaxLatin1; ++c) {
       CharSet set{{c, c}};
       close_over_case(set, unicode);

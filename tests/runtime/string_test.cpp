@@ -42,7 +42,7 @@ StringView view_of(const std::u16string& text) { return std::span<const char16_t
     size_t first = below(5) != 0 ? models.size() - 1 : below(models.size());
     size_t second = below(below(5) != 0 ? 4 : models.size());
     String* text = strings[first].as_string();
-    std::u16string model = models[first];
+    const std::u16string& model = models[first];
     size_t operation = model.size() > 5000 ? 0 : below(16);
     if (operation == 0) {
       size_t start = below(model.size() + 1);

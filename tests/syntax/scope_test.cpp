@@ -77,6 +77,7 @@ TEST(Summaries, ListEachFreeNameOnce) {
 TEST(Summaries, CoverEachFunctionOnceInSourceOrder) {
   Parsed parsed("function a() { (x = function b() {}) => { function c() {} } } function d() {}");
   std::vector<std::pair<std::string, uint32_t>> found;
+  found.reserve(parsed.summary.functions.size());
   for (const FunctionSummary& function : parsed.summary.functions) {
     found.emplace_back(function.header.name ? function.header.name->text() : "", function.next);
   }
