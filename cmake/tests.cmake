@@ -16,13 +16,13 @@ foreach(folder IN LISTS retrace_layers)
   endif()
   add_executable(${folder}_tests ${sources})
   target_include_directories(${folder}_tests PRIVATE tests)
+  target_compile_definitions(${folder}_tests PRIVATE RETRACE_JS_TESTS="${PROJECT_SOURCE_DIR}/tests/js")
   target_compile_options(${folder}_tests PRIVATE -fexceptions -frtti -O0)  # RapidCheck reports by throwing.
   target_compile_options(${folder}_tests PRIVATE -fno-sanitize=vptr)  # It would need the engine's type information.
   target_link_libraries(${folder}_tests PRIVATE ${layer} GTest::gtest_main rapidcheck)
   add_test(NAME ${folder} COMMAND ${folder}_tests --gtest_brief=1)
   set_tests_properties(${folder} PROPERTIES ENVIRONMENT "RC_PARAMS=seed=1" TIMEOUT 300)
 endforeach()
-target_compile_definitions(bytecode_tests PRIVATE RETRACE_JS_TESTS="${PROJECT_SOURCE_DIR}/tests/js")
 
 # The tests labelled whole-engine need only the command to be built.
 add_test(NAME js COMMAND ${PROJECT_SOURCE_DIR}/scripts/test-js --engine $<TARGET_FILE:retrace>

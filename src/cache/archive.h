@@ -34,15 +34,46 @@ class Writer {
  public:
   void operator()(const auto&... values) { (put(values), ...); }
   void count(size_t number) { put(static_cast<uint32_t>(number)); }
-  void append(ByteSpan bytes) { bytes_.insert(bytes_.end(), bytes.begin(), bytes.end()); }
-  // Makes room for so many more bytes.
-  void expect(size_t size) {
-    if (bytes_.capacity() - bytes_.size() < size) bytes_.reserve(std::max(bytes_.size() + size, 2 * bytes_.capacity()));
+  void append(ByteSpan bytes) {
+    if (may_borrow && bytes.size() >= kSmallestBorrowed) {
+      borrowed_.push_back({bytes_.size(), bytes});
+    } else {
+      bytes_.insert(bytes_.end(), bytes.begin(), bytes.end());
+    }
+    size_ += bytes.size();
   }
-  void align(size_t alignment) { bytes_.resize((bytes_.size() + alignment - 1) / alignment * alignment); }
+  void align(size_t alignment) {
+    size_t padding = -size_ % alignment;
+    bytes_.resize(bytes_.size() + padding);
+    size_ += padding;
+  }
+
+  struct Mark {
+    size_t size = 0, own = 0, borrowed = 0;
+  };
+  Mark mark() const { return {size_, bytes_.size(), borrowed_.size()}; }
+  // Visits what was written since the mark, a piece at a time.
+  void for_each_piece(Mark since, auto visit) const {
+    for (auto [position, bytes] : std::span(borrowed_).subspan(since.borrowed)) {
+      visit(ByteSpan(bytes_).first(position).subspan(std::exchange(since.own, position)));
+      visit(bytes);
+    }
+    visit(ByteSpan(bytes_).subspan(since.own));
+  }
+  // All of it, unless some is borrowed.
   ByteSpan bytes() const { return bytes_; }
 
+  // What is being written will outlast the Writer, so that large arrays need not be copied.
+  bool may_borrow = false;
+
  private:
+  static constexpr size_t kSmallestBorrowed = 16 << 10;
+
+  struct Borrowed {
+    size_t position;  // Where among its own bytes these belong.
+    ByteSpan bytes;
+  };
+
   template <typename T>
   void put(const T& value) {
     if constexpr (Plain<T>) {
@@ -53,6 +84,7 @@ class Writer {
     } else if constexpr (std::ranges::range<T>) {
       count(value.size());
       if constexpr (Plain<std::ranges::range_value_t<T>>) {
+        align(alignof(std::ranges::range_value_t<T>));
         append(bytes_of(std::span(value)));
       } else {
         for (const auto& item : value) put(item);
@@ -63,8 +95,11 @@ class Writer {
   }
 
   std::vector<uint8_t> bytes_;
+  std::vector<Borrowed> borrowed_;
+  size_t size_ = 0;
 };
 
+// Its bytes start at a multiple of 8.
 class Reader {
  public:
   explicit Reader(ByteSpan bytes) : rest_(bytes) {}
@@ -96,11 +131,12 @@ class Reader {
     } else if constexpr (std::ranges::range<T>) {
       using Item = std::ranges::range_value_t<T>;
       uint32_t size = count();
-      if (size == 0) return;
-      value.resize(size);
       if constexpr (Plain<Item>) {
-        std::memcpy(value.data(), take(size * sizeof(Item)).data(), size * sizeof(Item));
+        take(-reinterpret_cast<uintptr_t>(rest_.data()) % alignof(Item));
+        const auto* first = reinterpret_cast<const Item*>(take(size * sizeof(Item)).data());
+        value.assign(first, first + size);
       } else {
+        value.resize(size);
         for (Item& item : value) get(item);
       }
     } else {

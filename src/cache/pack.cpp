@@ -1,5 +1,6 @@
 #include "cache/pack.h"
 
+#define XXH_STATIC_LINKING_ONLY  // For a hash's state on the stack.
 #include <xxhash.h>
 
 #include <cerrno>
@@ -134,9 +135,14 @@ std::optional<ByteSpan> Pack::read(const Record& record) {
   return checksum_of(bytes) == record.checksum ? std::optional(bytes) : std::nullopt;
 }
 
-void PackBuilder::finish_record(RecordKey key, size_t start) {
-  ByteSpan bytes = contents_.bytes().subspan(start);
-  records_.push_back({key.id, key.kind, static_cast<uint32_t>(bytes.size()), start, checksum_of(bytes)});
+void PackBuilder::finish_record(RecordKey key, Writer::Mark start) {
+  XXH3_state_t checksum;
+  XXH3_INITSTATE(&checksum);
+  XXH3_64bits_reset(&checksum);
+  contents_.for_each_piece(start, [&](ByteSpan piece) { XXH3_64bits_update(&checksum, piece.data(), piece.size()); });
+  auto size = static_cast<uint32_t>(contents_.mark().size - start.size);
+  records_.push_back({key.id, key.kind, size, start.size, XXH3_64bits_digest(&checksum)});
+  contents_.may_borrow = false;
   contents_.align(kAlignment);
 }
 
@@ -154,7 +160,7 @@ bool PackBuilder::write(Store& store, const std::string& file_name, const PackNa
                       .file_size = 0,
                       .text_size = text.size(),
                       .text_checksum = checksum_of(bytes_of(text))};
-  header.file_size = header.first_record() + contents_.bytes().size() + text.size();
+  header.file_size = header.first_record() + contents_.mark().size + text.size();
   errno = EFBIG;
   if (header.file_size > kLargestPack) return false;
   std::vector<uint8_t> front(header.first_record());
@@ -163,7 +169,10 @@ bool PackBuilder::write(Store& store, const std::string& file_name, const PackNa
   std::ranges::copy(key.request, front.data() + header.request_offset());
   header.checksum = checksum_of(ByteSpan(front).subspan(Pack::Header::kUnchecked));
   std::memcpy(front.data(), &header, sizeof(header));
-  return store.write(file_name, std::array{ByteSpan(front), contents_.bytes(), bytes_of(text)}, is_public);
+  std::vector<ByteSpan> parts{front};
+  contents_.for_each_piece({}, [&](ByteSpan piece) { parts.push_back(piece); });
+  parts.push_back(bytes_of(text));
+  return store.write(file_name, parts, is_public);
 }
 
 }  // namespace retrace::cache

@@ -91,7 +91,7 @@ class PackBuilder {
  public:
   // `write` puts the record's contents into a Writer.
   void add(RecordKey key, auto write) {
-    size_t start = contents_.bytes().size();
+    Writer::Mark start = contents_.mark();
     write(contents_);
     finish_record(key, start);
   }
@@ -104,7 +104,7 @@ class PackBuilder {
     for (const Record& record : old.records()) {
       if (std::ranges::binary_search(std::span(records_).first(added), record.key(), {}, &Record::key)) continue;
       std::optional<ByteSpan> bytes = keep(record) ? old.read(record) : std::nullopt;
-      if (bytes) add(record.key(), [&](Writer& out) { out.append(*bytes); });
+      if (bytes) add(record.key(), [&](Writer& out) { out.may_borrow = true, out.append(*bytes); });
     }
   }
 
@@ -113,7 +113,7 @@ class PackBuilder {
              bool is_public);
 
  private:
-  void finish_record(RecordKey key, size_t start);
+  void finish_record(RecordKey key, Writer::Mark start);
   void sort();
 
   std::vector<Record> records_;

@@ -106,7 +106,7 @@ std::optional<CompileError> SavedBytecode::parse_after_all(const Source& source)
 void SavedBytecode::save(PackBuilder& builder, const Source& source, const FunctionInfo& function) {
   if (is_damaged_ || has({RecordKind::Body, function.id}) || !saved_.insert(function.id).second) return;
   const FunctionBody& body = *function.body;
-  builder.add({RecordKind::Body, function.id}, [&](Writer& out) { write_body(out, body); });
+  builder.add({RecordKind::Body, function.id}, [&](Writer& out) { out.may_borrow = true, write_body(out, body); });
   for (const auto& inner : body.functions) {
     if (inner->body != nullptr) save(builder, source, *inner);
   }

@@ -17,6 +17,7 @@ namespace {
 constexpr std::string_view kPackSuffix = ".retrace-pack", kTemporarySuffix = ".retrace-temp";
 constexpr size_t kNameDigits = 32;
 constexpr char kLedger[] = "usage.retrace-ledger";
+constexpr size_t kFewFiles = 8;
 constexpr time_t kAbandonedAfterSeconds = 3600;
 // A pipe or a link may stand in the place of a file.
 constexpr int kOpenFlags = O_CLOEXEC | O_NOFOLLOW | O_NONBLOCK;
@@ -64,7 +65,11 @@ bool write_all(int descriptor, ByteSpan bytes) {
 std::optional<std::string> default_directory() {
   if (const char* chosen = secure_getenv("RETRACE_CACHE_DIR"); chosen != nullptr && *chosen != '\0') return chosen;
   for (auto [variable, rest] : {std::pair{"XDG_CACHE_HOME", "/retrace"}, {"HOME", "/.cache/retrace"}}) {
-    if (const char* base = secure_getenv(variable); base != nullptr && *base == '/') return std::string(base) + rest;
+    const char* base = secure_getenv(variable);
+    if (base == nullptr || *base != '/') continue;
+    // Under `sudo -E`, root would leave directories in a user's home that the user cannot enter.
+    if (struct stat status{}; geteuid() == 0 && stat(base, &status) == 0 && status.st_uid != 0) break;
+    return std::string(base) + rest;
   }
   return std::nullopt;
 }
@@ -100,9 +105,12 @@ bool Store::start_writing() {
   }
   errno = EACCES;
   if (!may_write_) return false;
-  if (settings_.is_portable && chmod(settings_.directory.c_str(), 0755) != 0) return false;
-  ledger_ = Descriptor(openat(directory_.get(), kLedger, O_WRONLY | O_CREAT | O_APPEND | kOpenFlags, 0600));
-  return static_cast<bool>(ledger_);
+  is_writing_ = !settings_.is_portable || chmod(settings_.directory.c_str(), 0755) == 0;
+  return is_writing_;
+}
+
+void Store::open_ledger(int flags) {
+  if (!ledger_) ledger_ = Descriptor(openat(directory_.get(), kLedger, flags | O_WRONLY | O_APPEND | kOpenFlags, 0600));
 }
 
 bool Store::reserve(uint64_t units) {
@@ -110,19 +118,22 @@ bool Store::reserve(uint64_t units) {
   // The room left over is for the ledger, and spares the next writers a listing.
   uint64_t comfortable = capacity * 3 / 4;
   errno = EFBIG;
+  if (units > comfortable) return false;
+  open_ledger(0);
   struct stat status{};
-  if (units > comfortable || fstat(ledger_.get(), &status) != 0) return false;
+  if (ledger_ ? fstat(ledger_.get(), &status) != 0 : errno != ENOENT) return false;
   if (auto charged = static_cast<uint64_t>(status.st_size); charged == 0 || charged + units >= capacity) {
     // Emptied first, so that what others add during the listing is counted twice rather than not at all.
     if (charged != 0 && ftruncate(ledger_.get(), 0) != 0) return false;
-    units += evict_down_to(comfortable - units);
+    std::vector<Listed> files = list();
+    if (files.size() >= kFewFiles) open_ledger(O_CREAT);
+    units += evict_down_to(comfortable - units, std::move(files));
   }
-  return write_all(ledger_.get(), std::vector<uint8_t>(units, '.'));
+  return !ledger_ || write_all(ledger_.get(), std::vector<uint8_t>(units, '.'));
 }
 
 // Gives the units that remain.
-uint64_t Store::evict_down_to(uint64_t units) {
-  std::vector<Listed> files = list();
+uint64_t Store::evict_down_to(uint64_t units, std::vector<Listed> files) {
   std::ranges::sort(files, {},
                     [](const Listed& file) { return std::tie(file.last_use.tv_sec, file.last_use.tv_nsec); });
   uint64_t total = 0;
@@ -138,7 +149,7 @@ uint64_t Store::evict_down_to(uint64_t units) {
 bool Store::write(const std::string& name, std::span<const ByteSpan> parts, bool is_public) {
   uint64_t size = 0;
   for (ByteSpan part : parts) size += part.size();
-  if ((!ledger_ && !start_writing()) || !reserve(units_of(size))) return false;
+  if ((!is_writing_ && !start_writing()) || !reserve(units_of(size))) return false;
 
   uint64_t random[2];
   arc4random_buf(random, sizeof(random));

@@ -3,7 +3,8 @@
 //
 // Processes share it without locks. A file is written under a temporary name and then renamed, so a reader sees the old
 // one or the new one. Before that the writer appends one byte per unit of size to a ledger, whose length thus bounds
-// what the directory holds; only when that passes the limit is the directory listed and thinned.
+// what the directory holds; only when that passes the limit is the directory listed and thinned. A directory of a few
+// files has no ledger, since listing it is quicker than making one.
 #pragma once
 
 #include <sys/stat.h>
@@ -87,12 +88,13 @@ class Store {
   void open_directory();
   bool start_writing();
   bool reserve(uint64_t units);
-  uint64_t evict_down_to(uint64_t units);
+  void open_ledger(int flags);
+  uint64_t evict_down_to(uint64_t units, std::vector<Listed> files);
 
   Settings settings_;
   uid_t user_ = geteuid();
   Descriptor directory_, ledger_;
-  bool is_trusted_ = true, may_write_ = true;
+  bool is_trusted_ = true, may_write_ = true, is_writing_ = false;
 };
 
 }  // namespace retrace::cache

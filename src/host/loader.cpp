@@ -67,9 +67,11 @@ Result<Code*> compile_unless_module(Vm& vm, const std::string& name, std::string
   std::optional<SourcePlace> fault = place_of_exception(vm, vm.exception);
   if (!fault) return code;
   text = fault->source->text;
-  auto module = bytecode::compile({.text = text, .kind = SourceKind::Module, .stack_limit = vm.stack_limit});
-  if (module.function == nullptr && module.error.position <= fault->position) return code;
-  vm.take_exception();
+  Value error = vm.take_exception();
+  if (compile_source(vm, name, text, {.text = {}, .kind = SourceKind::Module, .stack_limit = {}}).threw()) {
+    std::optional<SourcePlace> later = place_of_exception(vm, vm.take_exception());
+    if (!later || later->position <= fault->position) return vm.throw_value(error);
+  }
   return static_cast<Code*>(nullptr);
 }
 

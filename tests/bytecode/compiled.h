@@ -33,8 +33,8 @@ inline void for_each_function(const FunctionInfo& function, const auto& visit) {
   for (const auto& inner : function.body->functions) for_each_function(*inner, visit);
 }
 
-// Visits each function of each program under tests/js, as every kind of source that it is valid as.
-inline void for_each_function_in_the_tests(const auto& visit) {
+// Visits each program under tests/js, as every kind of source that it is valid as.
+inline void for_each_source_in_the_tests(const auto& visit) {
   size_t count = 0;
   for (const auto& entry : std::filesystem::recursive_directory_iterator(RETRACE_JS_TESTS)) {
     if (entry.path().extension() != ".js" && entry.path().extension() != ".mjs") continue;
@@ -42,14 +42,21 @@ inline void for_each_function_in_the_tests(const auto& visit) {
     for (SourceKind kind : {SourceKind::Script, SourceKind::CommonJs, SourceKind::Module, SourceKind::Eval}) {
       CompileResult result = compile_fully(text, kind);
       if (!result.function) continue;
-      for_each_function(*result.function, [&](const FunctionInfo& function) {
-        SCOPED_TRACE(entry.path().string() + ", the function at byte " + std::to_string(function.source_start));
-        visit(function);
-        ++count;
-      });
+      SCOPED_TRACE(entry.path().string());
+      visit(text, result);
+      ++count;
     }
   }
-  EXPECT_GT(count, 1000);
+  EXPECT_GT(count, 100);
+}
+
+inline void for_each_function_in_the_tests(const auto& visit) {
+  for_each_source_in_the_tests([&](const std::string& /*text*/, const CompileResult& result) {
+    for_each_function(*result.function, [&](const FunctionInfo& function) {
+      SCOPED_TRACE("the function at byte " + std::to_string(function.source_start));
+      visit(function);
+    });
+  });
 }
 
 inline std::vector<uint32_t> instruction_offsets(const FunctionBody& body) {

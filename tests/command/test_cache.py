@@ -314,7 +314,7 @@ class BadCaches(CacheTest):
         self.write("a.js", padded(PROGRAM, 100000))
         result = self.in_tmpfs("size=64k", '"$0" a.js; "$0" a.js; ls "$RETRACE_CACHE_DIR"; "$0" warm a.js 2>&1 || echo $?')
         complaint = f"retrace: cannot write the cache in '{self.cache}': No space left on device\n"
-        self.assertEqual((result.stderr, result.stdout), ("", f"{OUTPUT * 2}usage.retrace-ledger\n{OUTPUT}{complaint}1\n"))
+        self.assertEqual((result.stderr, result.stdout), ("", f"{OUTPUT * 3}{complaint}1\n"))
 
     def test_a_limit_on_the_size_of_files(self):
         self.assert_prints([self.program], OUTPUT,
@@ -386,6 +386,14 @@ class Directory(CacheTest):
             self.settle()
             os.chown(owned(), NOBODY, NOBODY)
             self.assert_ignored()
+
+    @needs_root
+    def test_root_leaves_another_users_home_alone(self):
+        home = self.folder / "home"
+        home.mkdir()
+        os.chown(home, NOBODY, NOBODY)
+        self.assert_prints([self.program], OUTPUT, env={"HOME": str(home)})
+        self.assertEqual(list(home.iterdir()), [])
 
     def test_bytes_and_files_are_capped_and_other_files_stay(self):
         self.cache.mkdir(0o700)
