@@ -67,7 +67,7 @@ DiskCache::Entry* DiskCache::attach(Source& source, Budget& budget) {
   budget.bytes -= static_cast<int64_t>(source.text.size() + key.request.size());
 
   std::unique_ptr<Pack> pack = open_pack(file_name, key, source.text);
-  if (pack == nullptr && !store_.may_write()) return nullptr;
+  if (pack == nullptr && store_.obstacle() != 0) return nullptr;
   source.cache_entry = static_cast<int32_t>(entries_.size());
   Entry& entry = entries_.emplace_back(source, std::move(key), std::move(file_name), std::move(pack));
   by_file_name_.emplace(entry.file_name, source.cache_entry);
@@ -229,7 +229,7 @@ bool DiskCache::save(Entry& entry) {
 }
 
 int DiskCache::save() {
-  if (!store_.may_write()) return EACCES;
+  if (store_.obstacle() != 0) return store_.obstacle();
   PhaseScope phase(vm_.stats, Phase::Saving);
   // NOLINTNEXTLINE(modernize-loop-convert): asking about a source may add an entry.
   for (size_t i = 0; i < entries_.size(); ++i) collect_compiler_data(entries_[i]);

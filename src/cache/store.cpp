@@ -2,9 +2,12 @@
 
 #include <dirent.h>
 #include <fcntl.h>
+#include <sys/uio.h>
 
 #include <algorithm>
+#include <array>
 #include <cerrno>
+#include <climits>
 #include <cstdio>
 #include <cstdlib>
 #include <ctime>
@@ -51,11 +54,18 @@ bool make_directories(const std::string& path, bool is_public) {
   return !is_public || chmod(path.c_str(), mode) == 0;  // Whatever the umask.
 }
 
-bool write_all(int descriptor, ByteSpan bytes) {
-  while (!bytes.empty()) {
-    ssize_t count = TEMP_FAILURE_RETRY(::write(descriptor, bytes.data(), bytes.size()));
-    if (count <= 0) return false;
-    bytes = bytes.subspan(count);
+bool write_all(const Descriptor& file, std::span<const ByteSpan> parts) {
+  std::vector<iovec> pieces;
+  for (ByteSpan part : parts) {
+    if (!part.empty()) pieces.push_back({const_cast<uint8_t*>(part.data()), part.size()});
+  }
+  for (std::span rest(pieces); !rest.empty();) {
+    int count = static_cast<int>(std::min<size_t>(rest.size(), IOV_MAX));
+    ssize_t result = TEMP_FAILURE_RETRY(writev(file.get(), rest.data(), count));
+    if (result <= 0) return false;
+    auto written = static_cast<size_t>(result);
+    for (; !rest.empty() && written >= rest[0].iov_len; rest = rest.subspan(1)) written -= rest[0].iov_len;
+    if (written > 0) rest[0] = {static_cast<uint8_t*>(rest[0].iov_base) + written, rest[0].iov_len - written};
   }
   return true;
 }
@@ -80,11 +90,11 @@ void Store::open_directory() {
   directory_ = Descriptor(::open(settings_.directory.c_str(), O_PATH | O_DIRECTORY | O_CLOEXEC));
   struct stat status{};
   if (!directory_ || fstat(directory_.get(), &status) != 0) {
-    may_write_ = errno == ENOENT;
+    obstacle_ = errno == ENOENT ? 0 : errno;
     return;
   }
   is_trusted_ = only_writable_by(user_, status);
-  may_write_ = is_trusted_ && status.st_uid == user_;
+  obstacle_ = is_trusted_ && status.st_uid == user_ ? 0 : EACCES;
 }
 
 std::string Store::pack_name(uint64_t high, uint64_t low) { return name_with(high, low, kPackSuffix); }
@@ -99,12 +109,12 @@ std::optional<Store::File> Store::open(const std::string& name) const {
 }
 
 bool Store::start_writing() {
-  if (may_write_ && !directory_) {
+  if (obstacle_ == 0 && !directory_) {
     if (!make_directories(settings_.directory, settings_.is_portable)) return false;
     open_directory();
   }
-  errno = EACCES;
-  if (!may_write_) return false;
+  errno = directory_ || obstacle_ != 0 ? obstacle_ : ENOENT;
+  if (errno != 0) return false;
   is_writing_ = !settings_.is_portable || chmod(settings_.directory.c_str(), 0755) == 0;
   return is_writing_;
 }
@@ -129,7 +139,7 @@ bool Store::reserve(uint64_t units) {
     if (files.size() >= kFewFiles) open_ledger(O_CREAT);
     units += evict_down_to(comfortable - units, std::move(files));
   }
-  return !ledger_ || write_all(ledger_.get(), std::vector<uint8_t>(units, '.'));
+  return !ledger_ || write_all(ledger_, std::array{ByteSpan(std::vector<uint8_t>(units, '.'))});
 }
 
 // Gives the units that remain.
@@ -158,8 +168,7 @@ bool Store::write(const std::string& name, std::span<const ByteSpan> parts, bool
   Descriptor file(openat(directory, temporary.c_str(), O_WRONLY | O_CREAT | O_EXCL | kOpenFlags, 0600));
   if (!file) return false;
   // Nothing is flushed: what a crash of the machine leaves half written fails its checksum.
-  if (std::ranges::all_of(parts, [&](ByteSpan part) { return write_all(file.get(), part); }) &&
-      (!is_public || fchmod(file.get(), 0644) == 0) &&
+  if (write_all(file, parts) && (!is_public || fchmod(file.get(), 0644) == 0) &&
       renameat(directory, temporary.c_str(), directory, name.c_str()) == 0) {
     return true;
   }

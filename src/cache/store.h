@@ -72,8 +72,8 @@ class Store {
 
   const Settings& settings() const { return settings_; }
   bool is_trusted() const { return is_trusted_; }
-  // False if writing is known to be in vain.
-  bool may_write() const { return may_write_; }
+  // An errno if writing is known to be in vain, or else zero.
+  int obstacle() const { return obstacle_; }
 
   static std::string pack_name(uint64_t high, uint64_t low);
   std::optional<File> open(const std::string& name) const;
@@ -94,7 +94,8 @@ class Store {
   Settings settings_;
   uid_t user_ = geteuid();
   Descriptor directory_, ledger_;
-  bool is_trusted_ = true, may_write_ = true, is_writing_ = false;
+  bool is_trusted_ = true, is_writing_ = false;
+  int obstacle_ = 0;
 };
 
 }  // namespace retrace::cache

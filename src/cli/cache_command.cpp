@@ -77,6 +77,8 @@ std::optional<cache::Settings> cache_settings(const CommandLine& line) {
     if (!limit) refuse(fmt::format("RETRACE_CACHE_LIMIT takes a size from 256K to 64G, not '{}'", text), kBadUsage);
     settings.limit = *limit;
   }
+  if (line.engine.is_warming && !cache::Store(settings).is_trusted())
+    refuse(fmt::format("the cache in '{}' is ignored: another user can write to it", settings.directory), kFailure);
   return settings;
 }
 

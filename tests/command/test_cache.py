@@ -25,7 +25,7 @@ PROGRAM = """
 const step = 3;
 function add(a, b) { return a + b; }
 function sum(n) { let total = 0; for (let i = 0; i < n; i++) total = add(total, i % step); return total; }
-function words(text) { let count = 0; for (let i = 0; i < 300; i++) count += text.match(/[a-z]+\\d/g).length; return count; }
+function words(text) { let n = 0; for (let i = 0; i < 300; i++) n += text.match(/[a-z]+\\d/g).length; return n; }
 function outer(base) {
   let calls = 0;
   class Late { #offset = base; static twice = (x) => 2 * x; get value() { return Late.twice(this.#offset) + step; } }
@@ -91,7 +91,8 @@ class CacheTest(CommandTest):
         unshare = ["unshare", "--user", "--map-root-user", "--mount", "sh", "-ec"]
         if subprocess.run([*unshare, mount], capture_output=True).returncode != 0:
             self.skipTest("this system allows no private mounts")
-        return subprocess.run([*unshare, f"{mount}; {script}", RETRACE], cwd=self.folder, capture_output=True, text=True)
+        return subprocess.run([*unshare, f"{mount}; {script}", RETRACE], cwd=self.folder, capture_output=True,
+                              text=True)
 
 
 class WarmRuns(CacheTest):
@@ -121,7 +122,8 @@ class WarmRuns(CacheTest):
         self.assertEqual(self.counters(["a.js", "1"], "")["regexp.loaded"], 1)
 
     def test_a_pattern_keeps_apart_its_flags_and_widths(self):
-        self.write("a.js", padded("console.log(new RegExp('a+b', process.argv[2]).test(process.argv[3].repeat(9999)));"))
+        self.write("a.js", padded("""const [, , flags, subject] = process.argv;
+                                     console.log(new RegExp("a+b", flags).test(subject.repeat(9999)));"""))
         for flags, subject, expected in [("", "AAB_", "false"), ("i", "AAB_", "true"), ("i", "€AAB", "true")] * 2:
             self.assert_prints(["a.js", flags, subject], expected + "\n")
 
@@ -136,6 +138,12 @@ class WarmRuns(CacheTest):
         (self.folder / "app").rename(self.folder / "elsewhere é")
         counters = self.counters(["elsewhere é/main.mjs"], "3 lib\n")
         self.assertEqual((counters["functions.parsed"], counters["cache.packs.saved"]), (0, 0))
+
+    def test_a_file_that_is_a_module_by_its_syntax_alone(self):
+        self.write("a.js", padded("import * as self from './a.js'; export const x = 1; console.log(self.x);"))
+        self.assert_prints(["a.js"], "1\n")
+        # What is left is the attempt to read it as CommonJS, which ends at its first word.
+        self.assertEqual(self.counters(["a.js"], "1\n")["functions.parsed"], 1)
 
     def test_errors_name_the_same_place(self):
         self.write("a.js", padded("const config = {};\nfunction start() { config.load(); }\nstart();"))
@@ -312,7 +320,8 @@ class BadCaches(CacheTest):
 
     def test_a_full_disk(self):
         self.write("a.js", padded(PROGRAM, 100000))
-        result = self.in_tmpfs("size=64k", '"$0" a.js; "$0" a.js; ls "$RETRACE_CACHE_DIR"; "$0" warm a.js 2>&1 || echo $?')
+        result = self.in_tmpfs("size=64k", '"$0" a.js; "$0" a.js; ls "$RETRACE_CACHE_DIR"; '
+                                           '"$0" warm a.js 2>&1 || echo $?')
         complaint = f"retrace: cannot write the cache in '{self.cache}': No space left on device\n"
         self.assertEqual((result.stderr, result.stdout), ("", f"{OUTPUT * 3}{complaint}1\n"))
 
@@ -378,6 +387,7 @@ class Directory(CacheTest):
         for mode in (0o770, 0o1777):
             self.cache.chmod(mode)
             self.assert_ignored()
+            self.assert_fails(["warm", self.program], 1, "another user can write to it")
         self.assertEqual(self.snapshot(), before)
 
     @needs_root
