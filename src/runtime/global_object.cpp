@@ -72,6 +72,12 @@ void GlobalCell::write(Vm& vm, Value new_value) {
   fire(vm, this);
 }
 
+void GlobalCell::expect_mutation(Vm& vm) {
+  if (is_mutated()) return;
+  flags |= kMutated;
+  fire(vm, this);
+}
+
 Watchpoint* GlobalCell::watch(Vm& vm) {
   if (watchpoint == nullptr) watchpoint.set(vm, this, Watchpoint::create(vm));
   return watchpoint;

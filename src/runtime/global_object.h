@@ -16,6 +16,8 @@ struct GlobalCell : CellOf<CellKind::GlobalCell> {
   // Stores into a writable cell that holds a value. Replacing the `undefined` that a `var` starts with leaves it
   // constant; any other change makes it mutated. Either way, if it was constant, the watchpoint fires.
   void write(Vm& vm, Value new_value);
+  // Makes a writable cell mutated before it is.
+  void expect_mutation(Vm& vm);
   // Holds while the name keeps meaning this cell with these flags, and, unless it is mutated, this value.
   Watchpoint* watch(Vm& vm);
 

@@ -107,6 +107,7 @@ Node* Builder::append(Op op, Rep rep, std::span<Node* const> inputs, int64_t imm
   Node* node = graph_.make_node(op, rep, inputs, immediate);
   node->types = types_of_result(op, rep);
   node->block = cursor_.block;
+  if (op == Op::Bound) node->types = inputs.back()->types;
   if (!inputs.empty()) node->input_types = inputs[0]->types;
   if (node->effects().memory != Memory::None) node->alias_class = alias_class_of(op, inputs, immediate);
   if (node->has(kMayExit)) node->snapshot = snapshots_.current_snapshot();

@@ -146,6 +146,7 @@ Node* Builder::fold(Op op, std::span<Node* const> inputs, int64_t immediate) {
     case CompareInt32:
     case CompareDouble:
     case SameWord:
+    case IsLinked:
     case HasType:
     case StringsEqual:
     case Not:
@@ -300,8 +301,7 @@ Node* Builder::fold_test(Op op, std::span<Node* const> inputs, int64_t immediate
       return are_constant ? boolean(left->immediate == 0) : nullptr;
     case Op::CompareInt32:
       if (left == right) return boolean(holds(condition, 0, 0));
-      // Different links are different things.
-      if (condition == Condition::Equal && left->op == Op::Link && right->op == Op::Link) return boolean(false);
+
       if (condition == Condition::GreaterEqual && is_int32_constant(right, 0) && is_non_negative(left))
         return boolean(true);
       if (!are_constant) return nullptr;
@@ -313,7 +313,9 @@ Node* Builder::fold_test(Op op, std::span<Node* const> inputs, int64_t immediate
       Node* right_int32 = int32_source(*this, right);
       return left_int32 != nullptr && right_int32 != nullptr ? compare(condition, left_int32, right_int32) : nullptr;
     }
+    case Op::IsLinked:
     case Op::SameWord:
+      // Different links are different things.
       if (left == right) return boolean(true);
       if ((left->has(kFloating) && right->has(kFloating)) || (inputs[0]->types & inputs[1]->types) == 0)
         return boolean(false);

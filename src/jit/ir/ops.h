@@ -72,6 +72,7 @@ enum class Immediate : uint8_t { None, Number, Offset, Condition, Types, Link, B
   OP(Parameter,       Varies, (),                   Number,    kPinned)   /* What the parent's exit left somewhere. */ \
   OP(Phi,             Varies, (),                   None,      kPinned)                                                \
   OP(Alias,           Varies, (Varies),             None,      kAlias)                                                 \
+  OP(Bound,           Varies, (Varies, Varies),     None,      kAlias) /* A link, below what makes sure it is bound. */ \
   OP(Pin,             Varies, (Varies),             None,      kAlias | kPinned) /* Ties uses to a branch. */          \
                                                                                                                        \
   /* These exit unless the exact result is an int32 other than -0. */                                                  \
@@ -119,6 +120,8 @@ enum class Immediate : uint8_t { None, Number, Offset, Condition, Types, Link, B
   OP(CompareInt32,    Bool,   (Int32, Int32),       Condition, kTest)                                                  \
   OP(CompareDouble,   Bool,   (Double, Double),     Condition, kTest)                                                  \
   OP(SameWord,        Bool,   (Varies, Varies),     None,      kTest)                                                  \
+  OP(IsLinked,        Bool,   (Varies, Varies),     None,      kTest) /* Equals the link; or can be bound to it. */    \
+  OP(CanBind,         Bool,   (Varies, Varies),     None,      kTest) /* A link on demand; second, what that needs. */ \
   OP(HasType,         Bool,   (Tagged),             Types,     kTest)                                                  \
   OP(HasKind,         Bool,   (Tagged),             Number,    kTest) /* Of a cell. */                                 \
   OP(IsTrue,          Bool,   (Bool),               None,      kTest) /* How any other Bool is tested. */              \

@@ -1,76 +1,114 @@
+// Making a unit's links, and saving them. binding.cpp has what happens in a later run.
 #include "jit/link/links.h"
 
 #include <algorithm>
-
-#include "runtime/code.h"
 
 namespace retrace::jit {
 
 namespace {
 
-std::string describe_key(Value word) {
-  if (word.is_string()) return word.as_string()->flat_view().to_utf8();
-  return word.is_int32() ? std::to_string(word.as_int32()) : "symbol";
-}
-
-std::string describe_shape(const Shape& shape) {
-  constexpr uint32_t kMaxShown = 6;
-  if (shape.is_dictionary()) return "{dictionary}";
-  std::string text = shape.object_class().kind == CellKind::Array ? "array{" : "{";
-  for (uint32_t slot = 0; slot < std::min(shape.slot_count(), kMaxShown); ++slot) {
-    text += (slot > 0 ? ", " : "") + describe_key(shape.key_at(slot).word());
-  }
-  return text + (shape.slot_count() > kMaxShown ? ", ...}" : "}");
-}
-
-std::string describe_value(Value value) {
-  constexpr uint32_t kMaxShown = 24;
-  if (value.is_string() && !value.as_string()->is_rope()) {
-    StringView text = value.as_string()->flat_view();
-    return '"' + text.substring(0, std::min(text.length(), kMaxShown)).to_utf8() + '"';
-  }
-  if (const auto* closure = value.as_if<Closure>()) return "function " + closure->code->info->name;
-  if (value.is<NativeFunction>()) return "built-in";
-  return value.is_object() ? "object" : value.is<Scope>() ? "scope" : "primitive";
-}
+// Static links are told by their distance from this, so it does not matter where the engine is loaded.
+uintptr_t anchor() { return reinterpret_cast<uintptr_t>(&kNoElements); }
 
 }  // namespace
 
-std::string describe(const Link& link) {
-  switch (link.kind) {
-    case Link::Kind::Value:
-      return describe_value(link.referent);
-    case Link::Kind::Shape:
-    case Link::Kind::Header:
-      return describe_shape(*static_cast<const Shape*>(link.referent));
-    case Link::Kind::Code:
-      return "code " + static_cast<const Code*>(link.referent)->info->name;
-    case Link::Kind::Global:
-      return "global";
-    default:
-      return std::string(link.name);
+size_t Links::Lowered::Hash::operator()(const Question& question) const {
+  return ((size_t{question.parameter} * 1021 + question.inputs[0]) * 1021 + question.inputs[1]) * 61 +
+         static_cast<size_t>(question.kind);
+}
+
+Links::Lowered& Links::lowered() {
+  if (lowered_ == nullptr) lowered_ = std::make_unique<Lowered>();
+  return *lowered_;
+}
+
+std::optional<Reply> Links::reply_to(const Question& question) {
+  auto input = [&](LinkId id) { return id != kNoLink ? binding(id) : Binding{}; };
+  return answer(vm_, *this, question.kind, input(question.inputs[0]), input(question.inputs[1]), question.parameter);
+}
+
+std::optional<Query> Links::ask(const Question& question) {
+  if (auto known = lowered().queries.find(question); known != lowered().queries.end()) return queries_[known->second];
+  std::optional<Reply> reply = reply_to(question);
+  if (!reply) return std::nullopt;
+  Query query{question, kNoLink, 0, reply->access, reply->watch != nullptr};
+  if (reply->result.kind == LinkKind::None) {
+    query.constant = reply->result.word;
+  } else {
+    query.result = link_for(reply->result, reply->result.is_static() ? Link::Source::Static : Link::Source::Derived,
+                            name_of(question.kind));
+  }
+  owner_.depend_on(reply->watch);
+  lowered().queries.emplace(question, queries_.size());
+  return queries_.emplace_back(query);
+}
+
+LinkId Links::observe(const Binding& binding, uint32_t context) {
+  if (binding.is_static()) return add_static(binding);
+  if (binding.kind == LinkKind::Shape) static_cast<Shape*>(binding.cell)->note_cached(vm_);
+  LinkId id = link_for(binding, Link::Source::Observed);
+  Link& link = links_[id - kFirstSlot];
+  link.source = Link::Source::Observed;
+  link.hint = binding.kind == LinkKind::Code ? context : hint_of(vm_, binding);
+  return id;
+}
+
+LinkId Links::add_static(const Binding& binding, std::string_view name) {
+  return link_for(binding, Link::Source::Static, name);
+}
+
+LinkId Links::demand(LinkId subject) {
+  LinkId& id = lowered().demands[subject];
+  if (id == kNoLink) id = link_for({LinkKind::Word}, Link::Source::Demanded, "demand");
+  return id;
+}
+
+// One link for each cell and each static address. Other words need not be equal in another run just because they are
+// now.
+LinkId Links::link_for(const Binding& binding, Link::Source source, std::string_view name) {
+  bool is_static = source == Link::Source::Static;
+  if (is_static || binding.cell != nullptr) {
+    auto [entry, is_new] =
+        lowered().links.try_emplace(is_static ? binding.word : reinterpret_cast<uintptr_t>(binding.cell), slot_count());
+    if (!is_new) return entry->second;
+  }
+  links_.push_back({binding.kind, source, 0, is_static ? binding.word - anchor() : traits_of(vm_, binding)});
+  bindings_.push_back(binding);
+  lowered().names.push_back(name);
+  return slot_count() - 1;
+}
+
+std::string Links::describe(LinkId id) const {
+  std::string text = jit::describe(binding(id));
+  return text.empty() ? std::string(lowered_->names[id - kFirstSlot]) : text;
+}
+
+void Links::attach(uint64_t* table) {
+  lowered_.reset();
+  table_ = table;
+  for (LinkId id = kFirstSlot; id < slot_count(); ++id) table[id] = is_bound(id) ? binding(id).word : kUnboundLink;
+}
+
+void Links::save(Writer& writer) {
+  writer.write_all(links_);
+  writer.write_all(queries_);
+}
+
+void Links::load(Reader& reader) {
+  reader.read_all(links_);
+  reader.read_all(queries_);
+  bindings_.resize(links_.size());
+  for (size_t index = 0; index < links_.size(); ++index) {
+    const Link& link = links_[index];
+    if (link.source != Link::Source::Static) continue;
+    uintptr_t address = anchor() + link.traits;
+    bindings_[index] = {link.kind, address, link.kind == LinkKind::Value ? reinterpret_cast<Cell*>(address) : nullptr};
   }
 }
 
-uint32_t Links::slot_for(const Link& link) {
-  // A shape's id is a small number, and so is the address of a helper.
-  uint64_t key = link.kind == Link::Kind::Shape || link.kind == Link::Kind::Header ? ~link.word : link.word;
-  auto [entry, is_new] = slots_.try_emplace(key, slot_count());
-  if (is_new) {
-    links_.push_back(link);
-    if (link.referent != nullptr) roots_.emplace_back(link.referent);
-  }
-  return entry->second;
+void Links::trace(gc::Marker& marker) const {
+  for (const Binding& bound : bindings_) marker.mark(bound.cell);
+  for (const Cell* shape : shunned_) marker.mark(shape);
 }
-
-void Links::assume(Watchpoint* watchpoint) {
-  for (; watchpoint != nullptr; watchpoint = watchpoint->next) {
-    if (std::ranges::find(watchpoints_, watchpoint) != watchpoints_.end()) continue;
-    watchpoints_.push_back(watchpoint);
-    roots_.emplace_back(watchpoint);
-  }
-}
-
-bool Links::assumptions_hold() const { return std::ranges::all_of(watchpoints_, &Watchpoint::holds); }
 
 }  // namespace retrace::jit

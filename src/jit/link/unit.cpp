@@ -6,30 +6,36 @@
 
 namespace retrace::jit {
 
-Unit::~Unit() {
-  if (space_ != nullptr) space_->release(installed_);
+namespace {
+
+void bind_link(Vm&, uint64_t table_and_link, uint64_t word) {
+  const auto* table = reinterpret_cast<const uint64_t*>(table_and_link & ((uint64_t{1} << kLinkShift) - 1));
+  auto* unit = reinterpret_cast<Unit*>(table[static_cast<size_t>(FixedSlot::Unit)]);
+  unit->links.bind_lazily(static_cast<LinkId>(table_and_link >> kLinkShift), word);
 }
 
-bool Unit::install(CodeSpace& space, MachineCode&& code, Links& links, ExitHandler handler) {
-  if (!links.assumptions_hold()) return false;
+}  // namespace
+
+Unit::~Unit() {
+  if (installed_.code != nullptr) space_.release(installed_);
+}
+
+bool Unit::install(MachineCode&& code, ExitHandler handler) {
   size_t first_literal = links.slot_count() + code.exits.size();
-  std::optional<InstalledCode> installed = space.install(code.bytes, first_literal + code.literals.size());
+  std::optional<InstalledCode> installed = space_.install(code.bytes, first_literal + code.literals.size());
   if (!installed) return false;
-  space_ = &space;
   installed_ = *installed;
   code_ = std::move(code);
   code_.bytes = {installed_.code, code_.bytes.size()};
-  links_ = std::move(links.links_);
-  watchpoints_ = std::move(links.watchpoints_);
 
   slot(FixedSlot::Valid) = 1;
   slot(FixedSlot::Unit) = reinterpret_cast<uintptr_t>(this);
   slot(FixedSlot::HandleExit) = reinterpret_cast<uintptr_t>(handler);
+  slot(FixedSlot::BindLink) = reinterpret_cast<uintptr_t>(bind_link);
   bind_slow_paths(installed_.table);
-  std::ranges::transform(links_, installed_.table + Links::kFirstSlot, &Link::word);
+  links.attach(installed_.table);
   unlink_exits();
   std::ranges::copy(code_.literals, installed_.table + first_literal);
-  for (Watchpoint* watchpoint : watchpoints_) watchpoint->flags |= Watchpoint::kHasCompiledCode;
   return true;
 }
 
@@ -56,9 +62,24 @@ Value Unit::read(const ExitValue& value, const MachineState& state) const {
   }
 }
 
-void Unit::trace(gc::Marker& marker) const {
-  for (const Link& link : links_) marker.mark(link.referent);
-  for (const Watchpoint* watchpoint : watchpoints_) marker.mark(watchpoint);
+void Unit::save(Writer& writer) {
+  links.save(writer);
+  writer.write_all(code_.bytes);
+  writer.write(code_.leave_offset, code_.stack_slots);
+  writer.write_all(code_.exits);
+  writer.write_all(code_.exit_values);
+  writer.write_all(code_.literals);
+}
+
+MachineCode Unit::load(Reader& reader) {
+  links.load(reader);
+  MachineCode code;
+  code.bytes = reader.read_bytes();
+  reader.read(code.leave_offset, code.stack_slots);
+  reader.read_all(code.exits);
+  reader.read_all(code.exit_values);
+  reader.read_all(code.literals);
+  return code;
 }
 
 }  // namespace retrace::jit

@@ -1,5 +1,5 @@
-// Machine code that is installed and bound to this process. The code is never patched: linking an exit to other code,
-// and invalidating the unit, write only its table.
+// Machine code that is installed in this process. The code is never patched: binding a link, linking an exit to other
+// code and invalidating the unit write only its table.
 #pragma once
 
 #include <span>
@@ -14,13 +14,14 @@ class Unit {
   // Gives what the unit's caller is to get, as if the unit had returned it.
   using ExitHandler = int32_t (*)(Vm&, Unit&, uint32_t exit, const MachineState&, Frame&);
 
-  Unit() = default;
+  Unit(Vm& vm, LinkOwner& owner, const Unit* parent)
+      : links(vm, owner, parent != nullptr ? &parent->links : nullptr), space_(vm.code_space) {}
   Unit(const Unit&) = delete;
   Unit& operator=(const Unit&) = delete;
   ~Unit();
 
-  // False if there is no executable memory, or an assumption no longer holds.
-  bool install(CodeSpace& space, MachineCode&& code, Links& links, ExitHandler handler);
+  // False if there is no executable memory.
+  bool install(MachineCode&& code, ExitHandler handler);
   // Running code leaves at its next check, and no exit leads to other code any more.
   void invalidate();
   // The exit jumps to the code that starts there, on the same native frame.
@@ -33,23 +34,23 @@ class Unit {
   }
   Value read(const ExitValue& value, const MachineState& state) const;
   uint32_t stack_slots() const { return code_.stack_slots; }
-  const Link& link_at(uint32_t slot) const { return links_[slot - Links::kFirstSlot]; }
-  std::span<Watchpoint* const> watchpoints() const { return watchpoints_; }
 
-  void trace(gc::Marker& marker) const;
+  void save(Writer& writer);
+  // Gives the code to install.
+  MachineCode load(Reader& reader);
+
+  Links links;
 
  private:
   uint64_t& slot(FixedSlot which) const { return installed_.table[static_cast<size_t>(which)]; }
   void set_exit(uint32_t exit, const uint8_t* target) {
-    installed_.table[Links::kFirstSlot + links_.size() + exit] = reinterpret_cast<uintptr_t>(target);
+    installed_.table[links.slot_count() + exit] = reinterpret_cast<uintptr_t>(target);
   }
   void unlink_exits();
 
-  CodeSpace* space_ = nullptr;
+  CodeSpace& space_;
   InstalledCode installed_;
   MachineCode code_;
-  std::vector<Link> links_;
-  std::vector<Watchpoint*> watchpoints_;
 };
 
 }  // namespace retrace::jit

@@ -2,9 +2,6 @@
 // registers that are newer than the frame, and of every live register of the inlined frames, by slot.
 #pragma once
 
-#include <deque>
-#include <vector>
-
 #include "jit/lowering/region.h"
 
 namespace retrace::jit {
@@ -27,12 +24,6 @@ struct ExitPoint {
   // If the exit lies between two instructions, taking it shows that the site at `cause` should have this flag.
   Position cause{};
   Site::Flags lesson = 0;
-};
-
-// What a unit's code and snapshots refer to.
-struct SideTables {
-  std::vector<ExitPoint> points;
-  std::deque<InlinedPositions> stacks;
 };
 
 }  // namespace retrace::jit

@@ -10,7 +10,7 @@
 namespace retrace::jit {
 
 // The registers that were once speculated to hold an int32 all through a loop, and did not.
-using Oracle = std::vector<bool>;
+using Oracle = std::vector<uint8_t>;
 
 // Code that starts at the loop's header, on a frame that fits its type map.
 struct LoopStart {
@@ -23,20 +23,20 @@ struct BranchStart {
   const Unit* parent;
   uint32_t exit;
   Position position;
-  int32_t* settle_countdown;
 };
 
 struct LoweringInput {
   const Contexts& contexts;
+  uint32_t loop_index;
   const LoopFacts& loop;
   const Region& region;
   std::optional<LoopStart> loop_start{};
   std::optional<BranchStart> branch_start{};
-  int32_t* stress_countdown = nullptr;  // If set, instructions exit whenever it runs out.
+  bool folds_primitives = true;  // Else only objects are taken from constant variables.
 };
 
 struct LoweringOutput {
-  SideTables tables;
+  std::vector<ExitPoint> points;
   std::vector<ExitValue> parameters;
   // If there are any, the graph is not to be used: tell the oracle, and lower again.
   std::vector<Register> not_int32;

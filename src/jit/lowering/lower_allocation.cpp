@@ -9,18 +9,17 @@ constexpr size_t kMaxInlineArrayLength = 16;
 
 bool Lowering::lower_allocation() {
   switch (instruction_->opcode) {
-    case Opcode::NewObject: {
-      Value shape = code().caches[instruction_->as<op::NewObject>().cache].access.value;
-      return !shape.is_empty() && give(allocate_object(shape.as<Shape>()));
-    }
+    case Opcode::NewObject:
+      return give(allocate_object(
+          ask(QueryKind::LiteralShape, nullptr, instruction_->as<op::NewObject>().expected_properties)));
     case Opcode::NewArray: {
       bytecode::operand::Range elements = instruction_->as<op::NewArray>().elements;
       return elements.count <= kMaxInlineArrayLength && give(new_array(read_range(elements)));
     }
     case Opcode::NewClosure: {
-      Code* inner = code().inner_function(vm_, instruction_->as<op::NewClosure>().function);
-      Node* closure = allocate_object(inner->closure_shape(vm_), inner->closure_flags());
-      initialize_fixed(closure, offsetof(Closure, code), code_pointer(inner));
+      Node* inner = ask(QueryKind::InnerFunction, code_link(), instruction_->as<op::NewClosure>().function);
+      Node* closure = allocate_object(ask(QueryKind::ClosureShape, inner), cell_of<Code>(inner)->closure_flags());
+      initialize_fixed(closure, offsetof(Closure, code), inner);
       initialize_fixed(closure, offsetof(Closure, scope), in_[0].node);
       return give(closure);
     }
@@ -33,17 +32,15 @@ Node* Lowering::allocate(Node* header, size_t size, TypeSet types) {
   return Builder::typed(ir_.emit(Op::Allocate, {header}, static_cast<int64_t>(gc::size_class_of(size))), types);
 }
 
-Node* Lowering::allocate_with_shape(Shape* shape, uint16_t flags, size_t size) {
-  auto header =
-      std::bit_cast<uint64_t>(Cell{.shape_id = shape->id(), .kind = shape->object_class().kind, .flags = flags});
-  Node* object = allocate(link(Rep::Word, {Link::Kind::Header, header, shape}), size, types::kObject);
-  ir_.assume(Op::LoadShape, {object}, offsetof(Cell, shape_id), shape_id(shape));
+Node* Lowering::allocate_with_shape(Node* shape, uint16_t flags, size_t size) {
+  Node* object = allocate(ask(QueryKind::Header, shape, flags), size, types::kObject);
+  ir_.assume(Op::LoadShape, {object}, offsetof(Cell, shape_id), shape);
   return object;
 }
 
-Node* Lowering::allocate_object(Shape* shape, uint16_t flags) {
-  Node* object = allocate_with_shape(shape, flags, shape->object_size());
-  ir_.emit(Op::Initialize, {object, data(&kNoElements + 1, "no elements")}, offsetof(Object, elements_));
+Node* Lowering::allocate_object(Node* shape, uint16_t flags) {
+  Node* object = allocate_with_shape(shape, flags, cell_of<Shape>(shape)->object_size());
+  ir_.emit(Op::Initialize, {object, static_data(&kNoElements + 1, "no elements")}, offsetof(Object, elements_));
   return object;
 }
 
@@ -53,7 +50,7 @@ Node* Lowering::new_array(std::span<Node* const> values) {
   size_t size = gc::Heap::usable_size(kOverhead + (values.empty() ? kRoomWhenEmpty : values.size()) * sizeof(Value));
   ElementsHeader header{static_cast<uint32_t>(values.size()),
                         static_cast<uint32_t>((size - kOverhead) / sizeof(Value))};
-  Node* array = allocate_with_shape(code().realm->shape_for(vm_, kClassOf<Array>, Intrinsic::ArrayPrototype), 0, size);
+  Node* array = allocate_with_shape(ask(QueryKind::ArrayShape), 0, size);
   Node* elements = ir_.emit(Op::AddOffset, {array}, kOverhead);
   ir_.emit(Op::Initialize, {array, elements}, offsetof(Object, elements_));
   ir_.emit(Op::Initialize, {array, ir_.constant(Rep::Word, std::bit_cast<uint64_t>(header))}, sizeof(Array));

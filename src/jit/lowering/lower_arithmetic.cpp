@@ -57,11 +57,7 @@ bool Lowering::lower_arithmetic() {
   }
 }
 
-// Feedback covers the executions before the recording too.
-bool Lowering::expects_int32() const {
-  return !site_->is_generic() && site_->result == types::kInt32 &&
-         (code().feedback_at(instruction_) & kSawOverflow) == 0;
-}
+bool Lowering::expects_int32() const { return !site_->is_generic() && site_->result == types::kInt32; }
 
 bool Lowering::lower_binary(Op on_int32, Op on_doubles, Operand left, Operand right) {
   if (!left.is(kNumeric) || !right.is(kNumeric)) return false;
@@ -94,7 +90,7 @@ bool Lowering::lower_conversion() {
     case Opcode::CoerceThis:
       if (!value.is(types::kNullish)) return passes_as(types::kObject);
       guarded(value, types::kNullish);
-      return give(constant(code().realm->global.get()));
+      return give(ask(QueryKind::GlobalObject));
     case Opcode::CheckInitialized:
       return passes_as(types::kValue);
     case Opcode::RequireCoercible:

@@ -72,10 +72,8 @@ Node* Lowering::test_equality(bool is_strict) {
   }
 
   if (both == kString) {
-    Value known_left = constant_of(left.node), known_right = constant_of(right.node);
-    if (!known_left.is_empty() && !known_right.is_empty()) {
-      return ir_.boolean(String::equals(vm_, known_left.as_string(), known_right.as_string()));
-    }
+    auto is_atom = [&](Node* node) { return cell_of(node) != nullptr && cell_of<String>(node)->is_atom(); };
+    if (is_atom(left.node) && is_atom(right.node)) return same_word();
     return ir_.emit(Op::StringsEqual, {guarded(left, kString), guarded(right, kString)});
   }
   for (TypeSet by_identity : {TypeSet{kObject | kNull}, TypeSet{kObject | kUndefined}, kBoolean,

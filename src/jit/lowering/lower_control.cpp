@@ -32,7 +32,7 @@ bool Lowering::lower_control() {
     case Opcode::LoadNumber:
       return give(ir_.number(code().body->numbers[instruction_->as<op::LoadNumber>().number]));
     case Opcode::LoadString:
-      return give(constant(code().strings[instruction_->as<op::LoadString>().text]));
+      return give(name(instruction_->as<op::LoadString>().text));
     case Opcode::JumpIfTruthy:
       return jump_if(test_truth(in_[0]));
     case Opcode::JumpIfNullish:

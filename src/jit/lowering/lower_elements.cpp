@@ -24,8 +24,8 @@ bool Lowering::lower_get_element() {
   if (!site_->has(Site::kAbsent | Site::kTyped))
     return give(load_present_element(guarded(in_[0], types::kObject), as_index(in_[1])));
 
-  return dispatch_on_shape(in_[0], [&](Shape* shape, Node* object) {
-    if (shape->object_class().kind == CellKind::TypedArray) return lower_typed_load(shape, object);
+  return dispatch_on_shape(in_[0], [&](Node* shape, Node* object) {
+    if (cell_of<Shape>(shape)->object_class().kind == CellKind::TypedArray) return lower_typed_load(shape, object);
     if (!site_->has(Site::kAbsent)) return give(load_present_element(object, as_index(in_[1])));
     if (!assume_plain_elements(shape)) return false;
     Node* index = as_index(in_[1]);
@@ -36,8 +36,9 @@ bool Lowering::lower_get_element() {
 }
 
 bool Lowering::lower_set_element() {
-  return in_[1].is(types::kNumber) && dispatch_on_shape(in_[0], [&](Shape* shape, Node* object) {
-           if (shape->object_class().kind == CellKind::TypedArray) return lower_typed_store(shape, object);
+  return in_[1].is(types::kNumber) && dispatch_on_shape(in_[0], [&](Node* shape, Node* object) {
+           if (cell_of<Shape>(shape)->object_class().kind == CellKind::TypedArray)
+             return lower_typed_store(shape, object);
            if (!assume_plain_elements(shape)) return false;
            Node* index = as_index(in_[1]);
            if (site_->has(Site::kAbsent)) {
@@ -51,13 +52,10 @@ bool Lowering::lower_set_element() {
 }
 
 // Whether a hole in such an object reads as undefined, and can be filled with a plain store.
-bool Lowering::assume_plain_elements(Shape* shape) {
-  if (shape->object_class().kind > CellKind::Arguments || !shape->has_plain_elements() ||
-      !vm_.no_indexed_prototypes->holds()) {
-    return false;
-  }
-  assume(vm_.no_indexed_prototypes);
-  return true;
+bool Lowering::assume_plain_elements(Node* shape) {
+  const Shape& known = *cell_of<Shape>(shape);
+  return known.object_class().kind <= CellKind::Arguments && known.has_plain_elements() &&
+         try_ask(QueryKind::PlainHoles);
 }
 
 Node* Lowering::load_elements(Node* object) {
@@ -87,8 +85,8 @@ std::array<Node*, 2> Lowering::typed_element(Node* array) {
   return {ir_.emit(Op::LoadTypedData, {array}, offsetof(TypedArray, data)), index};
 }
 
-bool Lowering::lower_typed_load(Shape* shape, Node* array) {
-  ElementType type = TypedArray::type_of(*shape);
+bool Lowering::lower_typed_load(Node* shape, Node* array) {
+  ElementType type = TypedArray::type_of(*cell_of<Shape>(shape));
   if (!has_fast_path(type)) return false;
   auto [bytes, index] = typed_element(array);
   Node* value = ir_.emit_as(Op::LoadTyped, holds_floats(type) ? Rep::Double : Rep::Int32, {bytes, index, array},
@@ -96,8 +94,8 @@ bool Lowering::lower_typed_load(Shape* shape, Node* array) {
   return give(type == ElementType::Uint32 ? from_uint32(value) : value);
 }
 
-bool Lowering::lower_typed_store(Shape* shape, Node* array) {
-  ElementType type = TypedArray::type_of(*shape);
+bool Lowering::lower_typed_store(Node* shape, Node* array) {
+  ElementType type = TypedArray::type_of(*cell_of<Shape>(shape));
   Operand source = in_[2];
   if (!has_fast_path(type) || !source.is(types::kNumber | types::kOddball)) return false;
   Node* value = nullptr;
@@ -116,8 +114,6 @@ bool Lowering::lower_typed_store(Shape* shape, Node* array) {
 }
 
 Node* Lowering::string_length(Node* string) {
-  if (Value known = constant_of(string); !known.is_empty() && known.is_string())
-    return ir_.int32(static_cast<int32_t>(known.as_string()->length()));
   if (string->origin()->op == Op::CharacterString) return ir_.int32(1);
   return ir_.emit_as(Op::LoadFixed, Rep::Int32, {string}, offsetof(String, length_));
 }
@@ -130,7 +126,7 @@ Node* Lowering::code_unit_at(Operand string, Operand index) {
 
 Node* Lowering::character_string(Node* code_unit) {
   Node* latin1 = in_bounds(code_unit, ir_.int32(std::size(kSingleCharacterStrings.strings)));
-  return ir_.emit(Op::CharacterString, {data(&kSingleCharacterStrings, "characters"), latin1});
+  return ir_.emit(Op::CharacterString, {static_data(&kSingleCharacterStrings, "characters"), latin1});
 }
 
 }  // namespace retrace::jit

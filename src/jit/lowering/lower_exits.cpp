@@ -19,16 +19,16 @@ Snapshot* Lowering::snapshot_for(const ExitPoint& point, Node* inner_result) {
     if (inner_result != nullptr) {
       entries_.push_back({kInnerResultSlot, types::kInt32, inner_result});
     } else {
-      frame->facts->liveness.live_in(point.resume.offset).for_each([&](Register reg) { add(*frame, reg); });
+      frame->facts().live_in(point.resume.offset).for_each([&](Register reg) { add(*frame, reg); });
     }
     for (; frame->depth > 0; frame = &contexts_[frame->call.context]) {
-      for (Register reg : frame->preserved) add(contexts_[frame->call.context], reg);
+      for (Register reg : contexts_.preserved_during(*frame)) add(contexts_[frame->call.context], reg);
     }
   }
   std::span<Snapshot::Entry> entries = graph_.make_array<Snapshot::Entry>(entries_.size());
   std::ranges::copy(entries_, entries.begin());
-  output_.tables.points.push_back(point);
-  return graph_.make<Snapshot>(static_cast<uint32_t>(output_.tables.points.size() - 1), entries);
+  output_.points.push_back(point);
+  return graph_.make<Snapshot>(static_cast<uint32_t>(output_.points.size() - 1), entries);
 }
 
 void Lowering::emit_exiting(Op op, Inputs inputs, const ExitPoint& point) {
@@ -43,25 +43,39 @@ void Lowering::exit_unless(Node* test, bool expected, const ExitPoint& point) {
   snapshot_ = usual;
 }
 
+void Lowering::count_down(Countdown which, ExitKind kind) {
+  emit_exiting(Op::CountDown, {ask(QueryKind::Countdown, nullptr, static_cast<uint32_t>(which))}, {kind, position_});
+}
+
 void Lowering::start_branch(const BranchStart& start) {
   using Place = ExitValue::Place;
   std::vector<Node*> parameters;
   auto inherit = [&](const ExitValue& source) {
     if (source.place == Place::Constant) return ir_.constant(source.rep, source.where);
-    if (source.place == Place::Link)
-      return link(source.rep, start.parent->link_at(static_cast<uint32_t>(source.where)));
+    if (source.place == Place::Link) {
+      return ir_.emit_as(Op::LoadFixed, source.rep, {ask(QueryKind::ParentTable)},
+                         static_cast<int64_t>(source.where * sizeof(uint64_t)));
+    }
     for (size_t index = 0; index < parameters.size(); ++index) {
       const ExitValue& earlier = output_.parameters[index];
       if (earlier.place == source.place && earlier.where == source.where) return parameters[index];
     }
     output_.parameters.push_back(source);
-    Node* parameter = ir_.emit_as(Op::Parameter, source.rep, {}, static_cast<int64_t>(parameters.size()));
-    return parameters.emplace_back(Builder::typed(parameter, source.types));
+    return parameters.emplace_back(ir_.emit_as(Op::Parameter, source.rep, {}, static_cast<int64_t>(parameters.size())));
   };
-  state_.slots.resize(contexts_[start.position.context].end());
-  for (const ExitValue& source : start.parent->values_at(start.exit))
-    state_.slots[source.slot] = {inherit(source), true};
-  go_to(start.position);
+  position_ = start.position;
+  state_.slots.resize(context().end);
+  // Parameters come first, while their registers are untouched.
+  for (bool takes_links : {false, true}) {
+    for (const ExitValue& source : start.parent->values_at(start.exit)) {
+      if ((source.place == Place::Link) == takes_links)
+        state_.slots[source.slot] = {Builder::typed(inherit(source), source.types), true};
+    }
+  }
+  for (uint32_t index = position_.context; index != kRootContext; index = contexts_[index].call.context) {
+    context_links_[index] = ask(QueryKind::StartContext, demand(nullptr), index);
+  }
+  go_to(position_);
 }
 
 }  // namespace retrace::jit

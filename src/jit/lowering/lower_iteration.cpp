@@ -12,27 +12,26 @@ bool Lowering::lower_iteration() {
   switch (instruction_->opcode) {
     case Opcode::GetIterator:
       return dispatch_on_shape(in_[0],
-                               [&](Shape* shape, Node* iterable) { return lower_get_iterator(shape, iterable); });
+                               [&](Node* shape, Node* iterable) { return lower_get_iterator(shape, iterable); });
     case Opcode::IteratorStep:
       return lower_iterator_step();
     case Opcode::IteratorClose:
-      return dispatch_on_shape(in_[0], [&](Shape* shape, Node*) {
-        PropertyAccess access = analyze_get(vm_, shape, Atom::return_);
-        if (access.kind != PropertyAccess::Kind::Constant || !access.value.is_undefined()) return false;
-        assume(access.watch);
-        return proceed();
+      return dispatch_on_shape(in_[0], [&](Node* shape, Node*) {
+        std::optional<Answer> found = try_ask(QueryKind::Get, shape, constant(atom(Atom::return_)));
+        return found && found->access.kind == PropertyAccess::Kind::Constant && found->value == undefined() &&
+               proceed();
       });
     default:
       return false;
   }
 }
 
-bool Lowering::lower_get_iterator(Shape* shape, Node* iterable) {
-  PropertyAccess access = analyze_get(vm_, shape, WellKnown::iterator);
-  if (access.kind != PropertyAccess::Kind::Constant || !is_native(access.value, NativeId::ArrayValues)) return false;
-  assume(access.watch);
-  Node* iterator =
-      allocate_object(code().realm->shape_for(vm_, kClassOf<ArrayIterator>, Intrinsic::ArrayIteratorPrototype));
+bool Lowering::lower_get_iterator(Node* shape, Node* iterable) {
+  std::optional<Answer> found = try_ask(QueryKind::Get, shape, constant(symbol(WellKnown::iterator)));
+  if (!found || found->access.kind != PropertyAccess::Kind::Constant ||
+      !is_native(cell_of(found->value), NativeId::ArrayValues))
+    return false;
+  Node* iterator = allocate_object(ask(QueryKind::ArrayIteratorShape));
   ir_.emit(Op::StoreField, {iterator, iterable}, offsetof(ArrayIterator, target));
   ir_.emit(Op::StoreField, {iterator, ir_.box(ir_.int32(0))}, offsetof(ArrayIterator, index));
   initialize_fixed(iterator, offsetof(ArrayIterator, iteration), ir_.box(ir_.int32(kValues)));

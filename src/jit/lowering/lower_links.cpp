@@ -1,11 +1,51 @@
-// Constants, and the guards and assumptions that tie code to particular cells.
+// Constants, and the guards and queries that tie code to particular cells.
+//
+// In code that was loaded, a link may be unbound until some guard has passed. So a link is used through a Bound node
+// below that guard, and nothing that reads it can be hoisted any higher.
 #include "jit/lowering/lowering.h"
 
 namespace retrace::jit {
 
-Node* Lowering::link(Rep rep, const Link& target) {
-  TypeSet types = target.kind == Link::Kind::Value ? type_of_value(target.referent) : types::kInternal;
-  return ir_.floating(Op::Link, rep, links_.slot_for(target), types);
+std::optional<Lowering::Answer> Lowering::try_ask(QueryKind kind, Node* first, Node* second, uint32_t parameter) {
+  auto id_of = [](Node* input) {
+    ASSERT(input == nullptr || input->origin()->op == Op::Link);
+    return input != nullptr ? static_cast<LinkId>(input->origin()->immediate) : kNoLink;
+  };
+  std::optional<Query> query = links_.ask({kind, {id_of(first), id_of(second)}, parameter});
+  if (!query) return std::nullopt;
+  if (query->is_watched) check_validity();
+  if (query->result == kNoLink) return Answer{constant(Value::from_bits(query->constant)), query->access};
+  Node* result = link(query->result);
+  // Other words go only to nodes that never move.
+  bool is_context = kind == QueryKind::Enter || kind == QueryKind::StartContext;
+  if (is_context || cell_of(result) != nullptr) result = below(second, below(first, result));
+  return Answer{result, query->access};
+}
+
+Node* Lowering::ask(QueryKind kind, Node* first, uint32_t parameter) {
+  return try_ask(kind, first, nullptr, parameter).value().value;
+}
+
+Node* Lowering::link(LinkId id) {
+  const Binding& binding = links_.binding(id);
+  switch (binding.kind) {
+    case LinkKind::Value:
+      return ir_.floating(Op::Link, Rep::Tagged, id, type_of_value(binding.cell));
+    case LinkKind::Global:
+      return ir_.floating(Op::Link, Rep::Tagged, id, types::kInternal);
+    default:
+      return ir_.floating(Op::Link, binding.kind == LinkKind::Shape ? Rep::Int32 : Rep::Word, id);
+  }
+}
+
+Node* Lowering::below(Node* proof, Node* link) {
+  return proof == nullptr || proof->op == Op::Link ? link : ir_.emit_as(Op::Bound, link->rep, {proof, link});
+}
+
+Node* Lowering::demand(Node* subject) {
+  Node* demanded =
+      link(links_.demand(subject != nullptr ? static_cast<LinkId>(subject->origin()->immediate) : kNoLink));
+  return ir_.guard(ir_.emit(Op::CanBind, {demanded, subject != nullptr ? subject : demanded}), true, demanded);
 }
 
 Node* Lowering::constant(Value value) {
@@ -13,51 +53,22 @@ Node* Lowering::constant(Value value) {
   if (value.is_int32()) return ir_.int32(value.as_int32());
   if (value.is_number()) return ir_.number(value.as_double());
   if (value.is_boolean()) return ir_.boolean(value.as_boolean());
-  if (value.is_empty() || !value.is_cell()) return ir_.tagged(value.bits());
-  return link(Rep::Tagged, {Link::Kind::Value, value.bits(), value.as_cell()});
-}
-
-Value Lowering::constant_of(Node* node) const {
-  node = node->origin();
-  if (node->op != Op::Link || node->rep != Rep::Tagged) return Value::empty();
-  return links_.at(static_cast<uint32_t>(node->immediate)).referent;
-}
-
-Node* Lowering::shape_id(Shape* shape) { return link(Rep::Int32, {Link::Kind::Shape, shape->id(), shape}); }
-
-Node* Lowering::code_pointer(Code* target) {
-  return link(Rep::Word, {Link::Kind::Code, reinterpret_cast<uintptr_t>(target), target});
-}
-
-Node* Lowering::global_cell(GlobalCell* cell) {
-  return link(Rep::Tagged, {Link::Kind::Global, Value(cell).bits(), cell});
-}
-
-Node* Lowering::data(const void* address, std::string_view name) {
-  return link(Rep::Word, {Link::Kind::Data, reinterpret_cast<uintptr_t>(address), nullptr, name});
+  Binding binding = Binding::of(value);
+  if (binding.kind == LinkKind::None) return ir_.tagged(value.bits());
+  CHECK(binding.is_static());
+  return link(links_.add_static(binding));
 }
 
 // Only user code can fire a watchpoint, so the unit's validity is tested once between such code and the next
 // assumption.
-void Lowering::assume(Watchpoint* watchpoint) {
-  if (watchpoint == nullptr) return;
-  links_.assume(watchpoint);
-  check_validity();
-}
-
 void Lowering::check_validity() {
   if (std::exchange(state_.may_be_invalid, false)) emit_exiting(Op::GuardValid, {}, {ExitKind::Transient, position_});
 }
 
-Node* Lowering::has_shape(Node* cell, Shape* shape) {
-  shape->note_cached(vm_);
-  return ir_.compare(Condition::Equal, ir_.emit(Op::LoadShape, {cell}, offsetof(Cell, shape_id)), shape_id(shape));
-}
-
-// The result is the value, not the constant: whatever uses it stays below the guard.
 Node* Lowering::guard_identity(Node* value, Cell* expected) {
   value = ir_.box(value);
-  return ir_.guard(ir_.emit(Op::SameWord, {value, constant(expected)}), true, value);
+  Node* wanted = observed(Binding::of(Value(expected)));
+  return below(ir_.guard(ir_.emit(Op::IsLinked, {value, wanted}), true, value), wanted);
 }
 
 Node* Lowering::guard_kind(Node* value, CellKind kind) {
@@ -65,9 +76,10 @@ Node* Lowering::guard_kind(Node* value, CellKind kind) {
   return ir_.refine(ir_.guard(ir_.emit(Op::HasKind, {cell}, static_cast<int64_t>(kind)), true, cell), types::kObject);
 }
 
-bool Lowering::is_native(Value value, NativeId id) const {
-  if (value.is_empty() || !value.is_kind(CellKind::NativeFunction)) return false;
-  return value.as<NativeFunction>()->id == id && value.as<NativeFunction>()->realm == code().realm;
+bool Lowering::is_native(const Cell* cell, NativeId id) const {
+  if (cell == nullptr || cell->kind != CellKind::NativeFunction) return false;
+  return static_cast<const NativeFunction*>(cell)->id == id &&
+         static_cast<const NativeFunction*>(cell)->realm == vm_.realm;
 }
 
 }  // namespace retrace::jit

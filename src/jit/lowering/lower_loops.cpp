@@ -12,12 +12,12 @@ constexpr uint8_t kRead = 1, kWritten = 2, kWrittenByInnerLoop = 4;
 
 std::vector<uint8_t> register_uses(const LoweringInput& input) {
   const Context& root = input.contexts[kRootContext];
-  std::vector<uint8_t> uses(root.end());
+  std::vector<uint8_t> uses(root.end);
   for (const Site& site : input.region.sites_in(kRootContext)) {
     const bytecode::Instruction& instruction = input.contexts.at({kRootContext, site.offset});
     for_each_register(instruction, [&](Register reg, bool is_written) { uses[reg] |= is_written ? kWritten : kRead; });
     if (instruction.opcode != Opcode::LoopHeader) continue;
-    for (Register reg : root.facts->loop(instruction.as<op::LoopHeader>().loop).written())
+    for (Register reg : root.facts().loop(instruction.as<op::LoopHeader>().loop).written())
       uses[reg] |= kWrittenByInnerLoop;
   }
   return uses;
@@ -34,17 +34,17 @@ Lowering::Carried Lowering::carried_type(Register reg, const LoopStart& start) {
   bool is_mixed = (closing & types::kNumber) != 0 && !is_within(closing, types::kNumber);
   if (start.accepts_any_types || is_mixed) return Carried::Any;
   if (!is_within(entry, types::kNumber)) return Carried::NotNumber;
-  return entry == types::kInt32 && !(*start.oracle)[reg] ? Carried::Int32 : Carried::Number;
+  return entry == types::kInt32 && (*start.oracle)[reg] == 0 ? Carried::Int32 : Carried::Number;
 }
 
 void Lowering::start_loop(const LoopStart& start) {
   position_ = {kRootContext, input_.loop.first_offset()};
-  state_.slots.resize(context().end());
+  state_.slots.resize(context().end);
   graph_.loop_snapshot = snapshot_for({ExitKind::Guard, position_});
   snapshot_ = snapshot_for({ExitKind::Mismatch, position_});
 
   std::vector<uint8_t> uses = register_uses(input_);
-  context().facts->liveness.live_in(position_.offset).for_each([&](Register reg) {
+  context().facts().live_in(position_.offset).for_each([&](Register reg) {
     if (uses[reg] == kRead) read(reg);
     if (uses[reg] != (kRead | kWritten)) return;
     Carried type = carried_type(reg, start);
@@ -67,13 +67,13 @@ void Lowering::jump_back() {
   ASSERT(position_.context == kRootContext);
   emit_exiting(Op::Poll, {}, {ExitKind::Transient, position_});
   if (input_.branch_start) {
-    emit_exiting(Op::CountDown, {data(input_.branch_start->settle_countdown, "settle")}, {ExitKind::Settle, position_});
+    count_down(Countdown::Settle, ExitKind::Settle);
   } else if (close_loop()) {
     return;
   }
   // Each tree tests the frame against its type map, and passes it on if it does not fit.
   store_dirty_registers(input_.loop.header());
-  ir_.emit(Op::JumpToTree, {data(&input_.loop.entry, "loop")});
+  ir_.emit(Op::JumpToTree, {ask(QueryKind::LoopEntry, code_link(), input_.loop_index)});
 }
 
 bool Lowering::close_loop() {
@@ -111,7 +111,7 @@ void Lowering::leave_loop() {
 
 // Of the root frame, those that are live at the offset.
 void Lowering::store_dirty_registers(uint32_t offset) {
-  context().facts->liveness.live_in(offset).for_each([&](Register reg) {
+  context().facts().live_in(offset).for_each([&](Register reg) {
     Slot& slot = state_.slots[reg];
     if (!std::exchange(slot.is_dirty, false)) return;
     ir_.emit(Op::StoreRegister, {root_frame(), ir_.box(slot.value)}, register_offset(reg));
@@ -124,9 +124,11 @@ Node* Lowering::push_frame_for_inner_tree() {
   publish_position(context().call);
   Node* frame = ir_.stack_area(0, static_cast<uint32_t>(Frame::size_for(code().body->register_count)));
   ir_.emit(Op::Initialize, {frame, root_frame()}, offsetof(Frame, caller));
-  ir_.emit(Op::Initialize, {frame, code_pointer(&code())}, offsetof(Frame, code));
+  ir_.emit(Op::Initialize, {frame, code_link()}, offsetof(Frame, code));
+  ir_.emit(Op::Initialize, {frame, ask(QueryKind::Instruction, code_link(), position_.offset)}, offsetof(Frame, pc));
+  ir_.emit(Op::Initialize, {frame, ir_.constant(Rep::Word, 0)}, offsetof(Frame, compiled));
   ir_.emit(Op::Initialize, {frame, ir_.constant(Rep::Word, 0)}, offsetof(Frame, call));
-  context().facts->liveness.live_in(position_.offset).for_each([&](Register reg) {
+  context().facts().live_in(position_.offset).for_each([&](Register reg) {
     ir_.emit(Op::StoreRegister, {frame, ir_.box(read(reg))}, register_offset(reg));
   });
   ir_.emit(Op::Initialize, {vm_pointer(), frame}, offsetof(Vm, top_frame));
@@ -134,11 +136,12 @@ Node* Lowering::push_frame_for_inner_tree() {
 }
 
 void Lowering::call_inner_tree() {
-  const LoopFacts& inner = context().facts->loop(instruction_->as<op::LoopHeader>().loop);
+  uint32_t index = instruction_->as<op::LoopHeader>().loop;
+  const LoopFacts& inner = context().facts().loop(index);
   bool is_inlined = position_.context != kRootContext;
   if (!is_inlined) store_dirty_registers(position_.offset);
   Node* frame = is_inlined ? push_frame_for_inner_tree() : root_frame();
-  Node* left_at = ir_.emit(Op::CallTree, {data(&inner.entry, "inner loop"), frame});
+  Node* left_at = ir_.emit(Op::CallTree, {ask(QueryKind::LoopEntry, code_link(), index), frame});
   if (is_inlined) ir_.emit(Op::Initialize, {vm_pointer(), root_frame()}, offsetof(Vm, top_frame));
   ++output_.tree_calls;
   state_.may_be_invalid = true;
@@ -146,7 +149,7 @@ void Lowering::call_inner_tree() {
 
   auto go_on_at = [&](uint32_t offset) {
     if (is_inlined) {
-      bytecode::RegisterSet live = context().facts->liveness.live_in(offset);
+      bytecode::RegisterSet live = context().facts().live_in(offset);
       for (Register reg : inner.written()) {
         if (live.contains(reg)) write(reg, ir_.emit(Op::LoadRegister, {frame}, register_offset(reg)));
       }

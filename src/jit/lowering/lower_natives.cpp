@@ -40,9 +40,10 @@ Node* Lowering::lower_math(NativeId id, Operand argument) {
     return from_double(ir_.emit(Op::RoundDouble, {as_double(argument)}, static_cast<int64_t>(rounding)));
   };
   switch (id) {
+// A helper must be in the engine's own binary, where another run can find it.
 #define F(name, function)    \
   case NativeId::Math##name: \
-    return call(::function, #function);
+    return call([](double number) { return ::function(number); }, #function);
     LIBM_FUNCTIONS(F)
 #undef F
     case NativeId::MathAbs:
@@ -74,7 +75,7 @@ Node* Lowering::lower_math(NativeId id, Operand left, Operand right) {
   };
   switch (id) {
     case NativeId::MathAtan2:
-      return call(::atan2, "atan2");
+      return call([](double y, double x) { return ::atan2(y, x); }, "atan2");
     case NativeId::MathPow:
       return are_int32 ? from_double(call(number_power, "power")) : call(number_power, "power");
     case NativeId::MathImul:
@@ -89,8 +90,8 @@ Node* Lowering::lower_math(NativeId id, Operand left, Operand right) {
 }
 
 bool Lowering::lower_push(Operand array, Node* value) {
-  return dispatch_on_shape(array, [&](Shape* shape, Node* object) {
-    if (shape->object_class().kind != CellKind::Array || !assume_plain_elements(shape)) return false;
+  return dispatch_on_shape(array, [&](Node* shape, Node* object) {
+    if (cell_of<Shape>(shape)->object_class().kind != CellKind::Array || !assume_plain_elements(shape)) return false;
     Node* length = load_length(load_elements(object));
     store_element(object, ir_.emit(Op::ExtendElements, {object, length}), length, value);
     return give(ir_.emit(Op::AddWrapping, {length, ir_.int32(1)}));
@@ -98,8 +99,9 @@ bool Lowering::lower_push(Operand array, Node* value) {
 }
 
 bool Lowering::lower_pop(Operand array) {
-  return dispatch_on_shape(array, [&](Shape* shape, Node* object) {
-    if (shape->object_class().kind != CellKind::Array || !shape->has_plain_elements()) return false;
+  return dispatch_on_shape(array, [&](Node* shape, Node* object) {
+    if (cell_of<Shape>(shape)->object_class().kind != CellKind::Array || !cell_of<Shape>(shape)->has_plain_elements())
+      return false;
     Node* elements = load_elements(object);
     Node* last = ir_.emit(Op::SubWrapping, {load_length(elements), ir_.int32(1)});
     Node* value = load_present_element(object, last);

@@ -94,8 +94,8 @@ bool Lowering::is_quiet() {
 Node* Lowering::emit_runtime_call() {
   Op kind = is_quiet() ? Op::CallQuiet : Op::CallGeneric;
   const bytecode::OpInfo& info = instruction_->info();
-  std::array<Node*, 7> inputs{helper(execute_function(instruction_->opcode), info.name), vm_pointer(),
-                              code_pointer(&code()), data(instruction_, "op")};
+  std::array<Node*, 7> inputs{helper(execute_function(instruction_->opcode), info.name), vm_pointer(), code_link(),
+                              ask(QueryKind::Instruction, code_link(), position_.offset)};
   size_t count = 4;
   for (bytecode::OperandInfo operand : info.operands()) {
     if (operand.kind == bytecode::OperandKind::In)
@@ -130,8 +130,8 @@ Node* Lowering::call_throwing(Op op, std::span<Node* const> inputs, TypeSet type
 
 // Stack traces read this, so they need no exit.
 void Lowering::publish_position(Position position) {
-  const InlinedPositions& stack = output_.tables.stacks.emplace_back(contexts_.stack_at(position));
-  ir_.emit(Op::Initialize, {root_frame(), data(&stack, "position")}, offsetof(Frame, compiled));
+  Node* stack = ask(QueryKind::Stack, context_links_[position.context], position.offset);
+  ir_.emit(Op::Initialize, {root_frame(), stack}, offsetof(Frame, compiled));
 }
 
 bool Lowering::lower_throw() {

@@ -9,18 +9,9 @@ constexpr uint32_t kMaxInlineScopeSize = 30;
 
 int64_t slot_offset(uint32_t slot) { return static_cast<int64_t>(sizeof(Scope) + slot * sizeof(Value)); }
 
-// A global that has not changed so far may well do so. Code is staked only on the kinds that seldom do.
-bool is_worth_folding(const GlobalCell& cell) {
-  Value value = cell.value;
-  return (cell.flags & kWritable) == 0 || (value.is_object() && !value.is<Array>());
-}
-
 }  // namespace
 
 bool Lowering::lower_variable() {
-  auto cached_cell = [&](uint32_t cache) {
-    return static_cast<GlobalCell*>(code().caches[cache].access.value.as_cell());
-  };
   switch (instruction_->opcode) {
     case Opcode::NewScope: {
       uint32_t size = instruction_->as<op::NewScope>().size;
@@ -51,16 +42,17 @@ bool Lowering::lower_variable() {
       return proceed();
     }
     case Opcode::GetGlobal:
-      return lower_get_global(cached_cell(instruction_->as<op::GetGlobal>().cache));
+      return lower_get_global(instruction_->as<op::GetGlobal>().name);
     case Opcode::GetGlobalOrUndefined:
-      return lower_get_global(cached_cell(instruction_->as<op::GetGlobalOrUndefined>().cache));
+      return lower_get_global(instruction_->as<op::GetGlobalOrUndefined>().name);
     case Opcode::SetGlobal: {
-      GlobalCell* cell = cached_cell(instruction_->as<op::SetGlobal>().cache);
-      if (cell == nullptr || !cell->is_mutated()) return false;
-      assume(cell->watch(vm_));
+      bytecode::operand::Name index = instruction_->as<op::SetGlobal>().name;
+      const GlobalCell* seen = vm_.realm->global->find_binding(vm_, code().key(index));
+      if (site_->is_generic() || seen == nullptr || !seen->is_mutated()) return false;
+      Node* cell = global_cell(index, GlobalState::Mutated);
       Node* value = ir_.box(in_[0].node);
-      ir_.emit(Op::StoreGlobal, {global_cell(cell), value}, offsetof(GlobalCell, value));
-      write_barrier(global_cell(cell), value);
+      ir_.emit(Op::StoreGlobal, {cell, value}, offsetof(GlobalCell, value));
+      write_barrier(cell, value);
       return proceed();
     }
     default:
@@ -70,9 +62,8 @@ bool Lowering::lower_variable() {
 
 Node* Lowering::scope_at(Node* scope, uint32_t depth) {
   for (; depth > 0; --depth) {
-    Value known = constant_of(scope);
-    scope = !known.is_empty() ? constant(known.as<Scope>()->parent)
-                              : ir_.emit_as(Op::LoadFixed, Rep::Tagged, {scope}, offsetof(Scope, parent));
+    scope = cell_of(scope) != nullptr ? ask(QueryKind::ParentScope, scope)
+                                      : ir_.emit_as(Op::LoadFixed, Rep::Tagged, {scope}, offsetof(Scope, parent));
   }
   return scope;
 }
@@ -87,9 +78,8 @@ Node* Lowering::new_scope(Node* parent, uint32_t size) {
 bool Lowering::lower_get_constant(const op::GetScopedConstant& instruction) {
   Node* scope = scope_at(in_[0].node, instruction.depth);
   int64_t offset = slot_offset(instruction.slot);
-  if (Value known = constant_of(scope); !known.is_empty() && !known.as<Scope>()->slot(instruction.slot)->is_empty()) {
-    return give(constant(known.as<Scope>()->slot(instruction.slot)));
-  }
+  Value seen = cell_of(scope) != nullptr ? cell_of<Scope>(scope)->slot(instruction.slot).get() : Value::empty();
+  if (!seen.is_empty() && is_worth_folding(seen)) return give(ask(QueryKind::ScopeConstant, scope, instruction.slot));
   if (site_->is_generic() || (site_->result & types::kEmpty) != 0 ||
       ir_.known(Op::LoadScoped, {scope}, offset) != nullptr) {
     return give(ir_.emit(Op::LoadScoped, {scope}, offset));
@@ -98,13 +88,24 @@ bool Lowering::lower_get_constant(const op::GetScopedConstant& instruction) {
   return give(ir_.guard_type(ir_.emit_as(Op::LoadFixed, Rep::Tagged, {scope}, offset), types::kValue));
 }
 
-bool Lowering::lower_get_global(GlobalCell* cell) {
-  if (site_->is_generic() || cell == nullptr || cell->value->is_empty()) return false;
-  bool is_watched = cell->is_mutated() || is_worth_folding(*cell);
-  if (is_watched) assume(cell->watch(vm_));
-  if (is_watched && !cell->is_mutated()) return give(constant(cell->value));
-  Node* value = ir_.emit(Op::LoadGlobal, {global_cell(cell)}, offsetof(GlobalCell, value));
-  return give(is_watched ? Builder::typed(value, types::kValue) : ir_.guard_type(value, types::kValue));
+Node* Lowering::global_cell(bytecode::operand::Name index, GlobalState state) {
+  Node* key = name(index);
+  return try_ask(QueryKind::GlobalCell, key, demand(key), static_cast<uint32_t>(state)).value().value;
+}
+
+bool Lowering::lower_get_global(bytecode::operand::Name index) {
+  const GlobalCell* seen = vm_.realm->global->find_binding(vm_, code().key(index));
+  if (site_->is_generic() || seen == nullptr || seen->value->is_empty()) return false;
+  auto load = [&](GlobalState state) {
+    return ir_.emit(Op::LoadGlobal, {global_cell(index, state)}, offsetof(GlobalCell, value));
+  };
+  if (seen->is_mutated()) return give(Builder::typed(load(GlobalState::Mutated), types::kValue));
+  // A variable that has not changed so far may well do so. Code is staked only on the kinds that seldom do.
+  Value value = seen->value;
+  bool is_steady = (seen->flags & kWritable) == 0 || (value.is_object() && !value.is<Array>());
+  if (is_steady && is_worth_folding(value))
+    return give(ask(QueryKind::GlobalValue, global_cell(index, GlobalState::Constant)));
+  return give(ir_.guard_type(load(GlobalState::Unwatched), types::kValue));
 }
 
 }  // namespace retrace::jit

@@ -23,6 +23,8 @@ Lowering::Lowering(Vm& vm, const LoweringInput& input, Graph& graph, Links& link
     : vm_(vm), input_(input), graph_(graph), links_(links), ir_(graph, *this) {}
 
 LoweringOutput Lowering::run() {
+  context_links_.resize(contexts_.size());
+  context_links_[kRootContext] = ask(QueryKind::RootContext);
   if (input_.loop_start) start_loop(*input_.loop_start);
   if (input_.branch_start) start_branch(*input_.branch_start);
   while (!edges_.empty()) {
@@ -35,7 +37,7 @@ LoweringOutput Lowering::run() {
 void Lowering::add_edge(Position target, const Builder::Cursor& cursor, State state) {
   const Context& destination = contexts_[target.context];
   target.offset = skip_jumps(*destination.code->body, target.offset);
-  state.slots.resize(destination.end());
+  state.slots.resize(destination.end);
   edges_.push_back({target, cursor, std::move(state)});
 }
 
@@ -66,9 +68,9 @@ void Lowering::join(std::span<Edge> edges) {
     std::span<Node*> inputs;
   };
   std::vector<PendingPhi> phis;
-  bytecode::RegisterSet live = context().facts->liveness.live_in(position_.offset);
-  State joined{std::vector<Slot>(context().end())};
-  for (uint32_t slot = 0; slot < context().end(); ++slot) {
+  bytecode::RegisterSet live = context().facts().live_in(position_.offset);
+  State joined{std::vector<Slot>(context().end)};
+  for (uint32_t slot = 0; slot < context().end; ++slot) {
     if (slot >= context().base && !live.contains(static_cast<Register>(slot - context().base))) continue;
     Node* first = edges[0].state.slots[slot].value;
     bool is_same = true, is_dirty = false, is_missing = false;
@@ -76,7 +78,7 @@ void Lowering::join(std::span<Edge> edges) {
       const Slot& incoming = edge.state.slots[slot];
       is_same &= incoming.value == first;
       is_dirty |= incoming.is_dirty;
-      is_missing |= incoming.value == nullptr && slot >= contexts_[kRootContext].end();
+      is_missing |= incoming.value == nullptr && slot >= contexts_[kRootContext].end;
     }
     if (is_same) {
       joined.slots[slot] = {first, is_dirty};
@@ -105,6 +107,9 @@ void Lowering::join(std::span<Edge> edges) {
   ir_.merge(cursors);
   for (const PendingPhi& phi : phis) joined.slots[phi.slot] = {ir_.phi(phi.rep, phi.types, phi.inputs), true};
   state_ = std::move(joined);
+  // The same function may have been entered from several arms.
+  Node*& entered = context_links_[position_.context];
+  if (entered->block != nullptr && !entered->block->dominates_cursor) entered = ir_.pin(entered->origin());
 }
 
 void Lowering::lower_instruction() {
@@ -112,8 +117,8 @@ void Lowering::lower_instruction() {
   instruction_ = &contexts_.at(position_);
   site_ = input_.region.find(position_, site_);
   if (site_ == nullptr) return exit({ExitKind::Guard, position_});
-  if (input_.stress_countdown != nullptr && (graph_.node_count() + position_.offset / 2) % 3 == 0) {
-    emit_exiting(Op::CountDown, {data(input_.stress_countdown, "stress")}, {ExitKind::Stress, position_});
+  if (vm_.options.stress == Stress::Deopt && (graph_.node_count() + position_.offset / 2) % 3 == 0) {
+    count_down(Countdown::Stress, ExitKind::Stress);
   }
 
   in_ = {};
@@ -143,7 +148,7 @@ bool Lowering::give(Node* result) {
 Node* Lowering::read_slot(State& state, uint32_t slot) {
   Node*& value = state.slots[slot].value;
   if (value == nullptr) {
-    ASSERT(slot < contexts_[kRootContext].end());
+    ASSERT(slot < contexts_[kRootContext].end);
     value = ir_.emit(Op::LoadRegister, {root_frame()}, register_offset(static_cast<Register>(slot)));
   }
   return value;

@@ -80,27 +80,30 @@ class Lowering final : private SnapshotSource {
     resume(no);
     if_false();
   }
-  // Lowers the instruction once for each case, with `value` as known to pass that case's test. Anything else exits.
-  template <typename Case, typename Test, typename Lower>
-  void dispatch(std::span<Case* const> cases, Node* value, Test&& test_for, Lower&& lower_case) {
-    Node* test = test_for(cases[0]);
-    if (cases.size() == 1 && !test->is_constant()) return void(lower_case(cases[0], ir_.guard(test, true, value)));
-    // What follows must not be hoisted above the branch, or above the store that decided the test.
-    auto matched = [&] { lower_case(cases[0], value->origin()->op == Op::Allocate ? value : ir_.pin(value)); };
-    fork(test, matched, [&] {
-      cases.size() > 1 ? dispatch(cases.subspan(1), value, test_for, lower_case) : exit({ExitKind::Guard, position_});
-    });
+  // Lowers the instruction once for each link that `subject` may equal, given the link and `value` as known to pass.
+  // Anything else exits.
+  template <typename Lower>
+  void dispatch(std::span<Node* const> cases, Node* subject, Node* value, Lower&& lower_case) {
+    Node* test = ir_.emit(Op::IsLinked, {subject, cases[0]});
+    auto lower_with = [&](Node* checked) { lower_case(below(checked, cases[0]), checked); };
+    if (cases.size() == 1) return lower_with(ir_.guard(test, true, value));
+    fork(test, [&] { lower_with(ir_.pin(value)); }, [&] { dispatch(cases.subspan(1), subject, value, lower_case); });
   }
   // False if the site has no shapes to go by.
   template <typename Lower>
   bool dispatch_on_shape(Operand receiver, Lower&& lower_case) {
     if (site_->is_generic() || !receiver.is(types::kObject) || site_->shapes.all().empty()) return false;
+    auto lower_or_call = [&](Node* shape, Node* object) {
+      if (!lower_case(shape, ir_.refine(object, types::kObject))) call_runtime();
+    };
     Node* cell = ir_.guard_type(receiver.node, types::kCell);
-    dispatch(
-        site_->shapes.all(), cell, [&](Shape* shape) { return has_shape(cell, shape); },
-        [&](Shape* shape, Node* object) {
-          if (!lower_case(shape, ir_.refine(object, types::kObject))) call_runtime();
-        });
+    Node* shape = load_shape(cell);
+    if (cell_of(shape) == nullptr) {
+      dispatch(observed(site_->shapes.all()), shape, cell, lower_or_call);
+    } else {
+      // The shape was just stored, and what relies on that must not be hoisted above the store.
+      lower_or_call(shape, cell->origin()->op == Op::Allocate ? cell : ir_.pin(cell));
+    }
     return true;
   }
 
@@ -111,26 +114,47 @@ class Lowering final : private SnapshotSource {
   void emit_exiting(Op op, Inputs inputs, const ExitPoint& point);
   void exit_unless(Node* test, bool expected, const ExitPoint& point);
   void start_branch(const BranchStart& start);
+  void count_down(Countdown which, ExitKind kind);
 
-  // lower_links.cpp: every question that is put to the heap, and every address.
-  Node* link(Rep rep, const Link& target);
-  Node* constant(Value value);
-  Value constant_of(Node* node) const;  // Empty unless the node is a cell that is known now.
-  Node* undefined() { return ir_.tagged(Value::kUndefined); }
-  Node* shape_id(Shape* shape);
-  Node* code_pointer(Code* target);
-  Node* global_cell(GlobalCell* cell);
-  Node* data(const void* address, std::string_view name);
-  template <typename Function>
-  Node* helper(Function* function, std::string_view name) {
-    return link(Rep::Word, {Link::Kind::Helper, reinterpret_cast<uintptr_t>(function), nullptr, name});
+  // lower_links.cpp. Every fact about the heap comes from `ask`, or is a trait of a link's cell, or is guarded.
+  struct Answer {
+    Node* value;
+    AccessFacts access;
+  };
+  std::optional<Answer> try_ask(QueryKind kind, Node* first = nullptr, Node* second = nullptr, uint32_t parameter = 0);
+  Node* ask(QueryKind kind, Node* first = nullptr, uint32_t parameter = 0);  // One that always has an answer.
+  Node* link(LinkId id);
+  Node* below(Node* proof, Node* link);
+  Node* demand(Node* subject);
+  // Null unless the node is a link to a cell.
+  template <typename T = Cell>
+  T* cell_of(Node* node) const {
+    node = node->origin();
+    return node->op == Op::Link ? static_cast<T*>(links_.binding(static_cast<LinkId>(node->immediate)).cell) : nullptr;
   }
-  void assume(Watchpoint* watchpoint);
+  Node* observed(const Binding& binding) { return link(links_.observe(binding)); }
+  template <typename T>
+  std::span<Node*> observed(std::span<T* const> cells) {
+    std::span<Node*> nodes = graph_.make_array<Node*>(cells.size());
+    std::ranges::transform(cells, nodes.begin(), [&](T* cell) { return observed(Binding::of(cell)); });
+    return nodes;
+  }
+  Node* constant(Value value);  // Not a cell, or one in the binary.
+  Node* undefined() { return ir_.tagged(Value::kUndefined); }
+  Node* code_link() { return ask(QueryKind::CodeOfContext, context_links_[position_.context]); }
+  Node* name(bytecode::operand::Name index) { return ask(QueryKind::StringConstant, code_link(), index); }
+  Node* static_data(const void* address, std::string_view label) {
+    return link(links_.add_static(Binding::of_address(address), label));
+  }
+  template <typename Function>
+  Node* helper(Function* function, std::string_view label) {
+    return static_data(reinterpret_cast<const void*>(function), label);
+  }
   void check_validity();
-  Node* has_shape(Node* cell, Shape* shape);
-  Node* guard_identity(Node* value, Cell* expected);
+  Node* load_shape(Node* cell) { return ir_.emit(Op::LoadShape, {cell}, offsetof(Cell, shape_id)); }
+  Node* guard_identity(Node* value, Cell* expected);  // Gives the link.
   Node* guard_kind(Node* value, CellKind kind);
-  bool is_native(Value value, NativeId id) const;  // Of this realm.
+  bool is_native(const Cell* cell, NativeId id) const;
 
   // lower_loops.cpp
   enum class Carried : uint8_t { Int32, Number, NotNumber, Any };  // An entry of the type map.
@@ -190,13 +214,15 @@ class Lowering final : private SnapshotSource {
   Node* scope_at(Node* scope, uint32_t depth);
   Node* new_scope(Node* parent, uint32_t size);
   bool lower_get_constant(const op::GetScopedConstant& instruction);
-  bool lower_get_global(GlobalCell* cell);
+  bool lower_get_global(bytecode::operand::Name index);
+  Node* global_cell(bytecode::operand::Name index, GlobalState state);
+  bool is_worth_folding(Value value) const { return input_.folds_primitives || value.is_object(); }
 
   // lower_allocation.cpp
   bool lower_allocation();
   Node* allocate(Node* header, size_t size, TypeSet types);
-  Node* allocate_with_shape(Shape* shape, uint16_t flags, size_t size);
-  Node* allocate_object(Shape* shape, uint16_t flags = 0);
+  Node* allocate_with_shape(Node* shape, uint16_t flags, size_t size);
+  Node* allocate_object(Node* shape, uint16_t flags = 0);
   Node* new_array(std::span<Node* const> values);
   void initialize_fixed(Node* cell, size_t offset, Node* value);
   bool needs_barrier(Node* owner, Node* value) const;
@@ -204,43 +230,45 @@ class Lowering final : private SnapshotSource {
 
   // lower_properties.cpp
   bool lower_property();
-  bool lower_get(PropertyKey key);
+  bool lower_get(Node* key);
   bool lower_get_length();
-  bool lower_read(const PropertyAccess& access, Node* receiver);
-  bool lower_write(const PropertyAccess& access, Node* object, Node* value);
+  bool lower_read(const std::optional<Answer>& found, Node* receiver);
+  bool lower_write(const std::optional<Answer>& found, Node* object, Node* value);
   bool lower_keyed();
   Node* slot_base(Node* object, SlotLocation location);
   Node* load_slot(Node* object, SlotLocation location);
-  bool call_accessor(const PropertyAccess& access, Node* receiver, std::span<Node* const> arguments);
 
   // lower_elements.cpp
   static constexpr int64_t kLengthOffset = int64_t{offsetof(ElementsHeader, length)} - int64_t{sizeof(ElementsHeader)};
   bool lower_get_element();
   bool lower_set_element();
-  bool assume_plain_elements(Shape* shape);
+  bool assume_plain_elements(Node* shape);
   Node* load_elements(Node* object);
   Node* load_length(Node* elements);
   Node* in_bounds(Node* index, Node* length);
   Node* load_present_element(Node* object, Node* index);
   void store_element(Node* object, Node* elements, Node* index, Node* value);
   std::array<Node*, 2> typed_element(Node* array);  // Its data, and the index once that is in bounds.
-  bool lower_typed_load(Shape* shape, Node* array);
-  bool lower_typed_store(Shape* shape, Node* array);
+  bool lower_typed_load(Node* shape, Node* array);
+  bool lower_typed_store(Node* shape, Node* array);
   Node* string_length(Node* string);
   Node* code_unit_at(Operand string, Operand index);
   Node* character_string(Node* code_unit);
 
   // lower_iteration.cpp
   bool lower_iteration();
-  bool lower_get_iterator(Shape* shape, Node* iterable);
+  bool lower_get_iterator(Node* shape, Node* iterable);
   bool lower_iterator_step();
 
   // lower_calls.cpp
   bool lower_call(const op::Call& instruction);
   bool lower_construct(const op::Construct& instruction);
-  bool construct_with(Closure* callee, Object* new_target, std::span<Node* const> arguments);
+  bool construct_with(Node* callee, Node* new_target, std::span<Node* const> arguments);
+  Node* prototype_of_instances(Node* new_target);
   std::span<Node*> read_range(bytecode::operand::Range range);
-  std::optional<uint32_t> inlined_context(Value callee) const;
+  std::optional<uint32_t> inlined_context(const Code* callee) const;
+  std::optional<uint32_t> open_context(Node* code);
+  bool call_known(Node* callee, Node* receiver, std::span<Node* const> arguments);
   bool enter(uint32_t inlined, Node* callee, Node* receiver, std::span<Node* const> arguments,
              Node* new_target = nullptr);
   bool lower_return();
@@ -269,6 +297,7 @@ class Lowering final : private SnapshotSource {
   const Site* site_ = nullptr;
   std::array<Operand, 3> in_;  // The instruction's In operands.
   Snapshot* snapshot_ = nullptr;
+  std::vector<Node*> context_links_;  // By context, from where it is entered.
 };
 
 }  // namespace retrace::jit

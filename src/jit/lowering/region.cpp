@@ -15,11 +15,6 @@ bool include(Bits& bits, Bits more) {
   return is_new;
 }
 
-bool is_same_code(const Object* left, const Object* right) {
-  return left->is<Closure>() && right->is<Closure>() &&
-         static_cast<const Closure*>(left)->code == static_cast<const Closure*>(right)->code;
-}
-
 }  // namespace
 
 TypeSet type_of_value(Value value) {
@@ -41,10 +36,7 @@ bool Site::merge(const Site& other) {
   changed |= include(result, other.result);
   for (size_t index = 0; index < operands.size(); ++index) changed |= include(operands[index], other.operands[index]);
   for (Shape* shape : other.shapes.all()) changed |= shapes.add(shape);
-  for (Object* callee : other.callees.all()) {
-    auto stands_for_it = [&](const Object* known) { return !has(kConstructs) && is_same_code(known, callee); };
-    if (std::ranges::none_of(callees.all(), stands_for_it)) changed |= callees.add(callee);
-  }
+  for (Cell* callee : other.callees.all()) changed |= callees.add(callee);
   return changed;
 }
 
@@ -99,7 +91,7 @@ void Region::trace(gc::Marker& marker) const {
   for (const std::vector<Site>& sites : sites_) {
     for (const Site& site : sites) {
       for (const Shape* shape : site.shapes.all()) marker.mark(shape);
-      for (const Object* callee : site.callees.all()) marker.mark(callee);
+      for (const Cell* callee : site.callees.all()) marker.mark(callee);
       marker.mark(site.key);
     }
   }

@@ -11,7 +11,7 @@
 #include <vector>
 
 #include "jit/ir/types.h"
-#include "jit/lowering/contexts.h"
+#include "jit/link/contexts.h"
 
 namespace retrace::jit {
 
@@ -30,6 +30,7 @@ class Cases {
     if (!is_overflowed_) cells_[size_++] = cell;
     return true;
   }
+  bool is_overflowed() const { return is_overflowed_; }
   // Empty if there were too many.
   std::span<T* const> all() const { return {cells_.data(), is_overflowed_ ? size_t{0} : size_}; }
 
@@ -46,7 +47,6 @@ struct Site {
   static constexpr Flags kJumped = 4, kFellThrough = 8;
   static constexpr Flags kAbsent = 16;  // The element was a hole, or beyond the length.
   static constexpr Flags kTyped = 32;   // The element was in a typed array.
-  static constexpr Flags kConstructs = 64;
 
   bool has(Flags wanted) const { return (flags & wanted) != 0; }
   bool is_generic() const { return has(kGeneric | kThrew); }
@@ -57,7 +57,7 @@ struct Site {
   TypeSet result = 0;
   std::array<TypeSet, 3> operands{};  // Of a call: the receiver, and the first two arguments.
   Cases<Shape> shapes{};              // Of the first of those.
-  Cases<Object> callees{};            // Each is inlined. For a Call, one closure stands for all with its code.
+  Cases<Cell> callees{};              // Closures for a Construct. For a Call, built-ins, or the Code of closures.
   // A symbol that was the key, a new.target that was not the callee, the `next` of an iterator, or
   // Function.prototype.call, in which case the callees are what it called.
   Cell* key = nullptr;
@@ -75,6 +75,7 @@ class Region {
     return context < sites_.size() ? std::span<const Site>(sites_[context]) : std::span<const Site>();
   }
   size_t size() const { return size_; }
+  size_t context_count() const { return sites_.size(); }
   bool merge(const Region& other);  // Gives whether that changed anything.
 
   void trace(gc::Marker& marker) const;

@@ -48,7 +48,7 @@ class Rebuilder {
   Continuation restore(Frame& frame, const Context& context) {
     frame.compiled = nullptr;
     for (const ExitValue& value : exit_.unit.values_at(exit_.number)) {
-      if (value.slot < context.base || value.slot >= context.end()) continue;
+      if (value.slot < context.base || value.slot >= context.end) continue;
       frame.registers()[value.slot - context.base] = exit_.unit.read(value, exit_.state);
     }
     if (&context == &innermost_) return where_it_exited();

@@ -10,7 +10,7 @@ namespace retrace::jit {
 namespace {
 
 Position start_of(const Recorder& recorder) {
-  const std::optional<Recorder::Origin>& origin = recorder.origin();
+  const std::optional<Stitch>& origin = recorder.origin();
   return origin ? origin->parent->point_of(origin->exit).resume
                 : Position{kRootContext, recorder.loop().facts.first_offset()};
 }
@@ -20,44 +20,43 @@ Position start_of(const Recorder& recorder) {
 // Starts the recording of a hot exit once its frames exist, and has the interpreter report those that are followed.
 class TracingJit::Resumption final : public ResumeListener {
  public:
-  Resumption(TracingJit& jit, std::optional<Recorder::Origin> hot_exit) : jit_(jit), hot_exit_(hot_exit) {}
+  Resumption(TracingJit& jit, std::optional<Stitch> hot_exit) : jit_(jit), hot_exit_(hot_exit) {}
 
   void on_resume(Frame& frame) override {
-    if (std::optional<Recorder::Origin> origin = std::exchange(hot_exit_, {}))
+    if (std::optional<Stitch> origin = std::exchange(hot_exit_, {}))
       jit_.start_recording(origin->parent->tree.loop, frame, origin);
     jit_.vm_.is_recording = jit_.is_following(frame);
   }
 
  private:
   TracingJit& jit_;
-  std::optional<Recorder::Origin> hot_exit_;
+  std::optional<Stitch> hot_exit_;
 };
 
 TracingJit::TracingJit(Vm& vm)
     : vm_(vm),
-      policy_(Policy::for_options(vm.options)),
-      compiler_(vm, [](Vm& owner, Unit& unit, uint32_t exit, const MachineState& state, Frame& frame) {
-        return static_cast<TracingJit*>(owner.compiler)->on_exit(static_cast<Trace&>(unit), exit, state, frame);
-      }) {
+      forest_(vm,
+              [](Vm& owner, Unit& unit, uint32_t exit, const MachineState& state, Frame& frame) {
+                return static_cast<TracingJit*>(owner.compiler)->on_exit(static_cast<Trace&>(unit), exit, state, frame);
+              }),
+      compiler_(vm) {
   vm.compiler = this;
-  vm.hot_loop_threshold = policy_.hot_loop;
+  vm.hot_loop_threshold = policy_.loop_step;
 }
 
 Result<void> TracingJit::on_hot_loop(Frame& frame, uint32_t index) {
-  Loop& loop = Loop::of(*frame.code, index);
+  frame.code->loops[index].countdown = 0;
+  Loop& loop = forest_.loop(*frame.code, index);
   if (running_trees_ == 0 && !recorder_) loop.free_retired();
-  loop.state.countdown = 0;
+  loop.revive_cached_trees();
   // Inlined calls do not check the stack, so near its end the interpreter makes them.
   bool has_room = !vm_.stack_limit.exceeded();
   int32_t offset = has_room && loop.tree_count() > 0 ? run_trees(loop, frame) : kTreeNotEntered;
   if (offset != kTreeThrew)
     frame.pc = frame.code->body->at(offset >= 0 ? static_cast<uint32_t>(offset) : loop.facts.first_offset());
   if (offset == kTreeNotEntered && has_room) {
-    if (loop.attempts.failures >= Policy::kMaxFailures) {
-      loop.blacklist();
-    } else if (loop.is_due() || (recorder_ && recorder_->is_waiting_for(loop.facts))) {
-      start_recording(loop, frame);
-    }
+    if (recorder_ && recorder_->is_waiting_for(loop.facts)) loop.hurry();
+    if (loop.is_due()) start_recording(loop, frame);
   }
   vm_.is_recording = is_following(frame);
   return offset == kTreeThrew ? Thrown{} : vm_.poll();
@@ -79,15 +78,12 @@ int32_t TracingJit::on_exit(Trace& trace, uint32_t exit, const MachineState& sta
   Tree& tree = trace.tree;
   Loop& loop = tree.loop;
   const ExitPoint& point = trace.point_of(exit);
-  std::optional<Recorder::Origin> hot_exit;
-  if (point.kind == ExitKind::Guard && tree.is_valid() && loop.branch_count < Policy::kMaxBranches &&
-      !vm_.is_terminating()) {
-    if (--trace.exit_states[exit].countdown <= 0) hot_exit = {&trace, exit};
-  } else if (point.kind == ExitKind::Settle && tree.is_valid()) {
-    merge(tree);
-  } else if (point.kind == ExitKind::Stress) {
+  std::optional<Stitch> hot_exit;
+  if (point.kind == ExitKind::Guard && is_hot(trace, exit)) hot_exit = {&trace, exit};
+  if (point.kind == ExitKind::Settle) on_settled(tree);
+  if (point.kind == ExitKind::Stress) {
     stress_seed_ = stress_seed_ * 1664525 + 1013904223;
-    compiler_.stress_countdown = static_cast<int32_t>(stress_seed_ >> 26);
+    tree.stress_countdown = static_cast<int32_t>(stress_seed_ >> 26);
   }
 
   Resumption resumption(*this, hot_exit);
@@ -102,6 +98,19 @@ int32_t TracingJit::on_exit(Trace& trace, uint32_t exit, const MachineState& sta
     }
   }
   return offset;
+}
+
+bool TracingJit::is_hot(Trace& trace, uint32_t exit) {
+  Loop& loop = trace.tree.loop;
+  if (!trace.tree.is_valid() || loop.branch_count >= Policy::kMaxBranches || vm_.is_terminating()) return false;
+  if (--trace.exit_countdowns[exit] > 0) return false;
+  trace.exit_countdowns[exit] = policy_.exit_step;
+  return forest_.warm_up(trace.exit_heat[exit].steps, loop);
+}
+
+void TracingJit::on_settled(Tree& tree) {
+  tree.start_settling();
+  if (tree.is_valid() && forest_.warm_up(tree.settle_steps, tree.loop)) merge(tree);
 }
 
 bool TracingJit::on_instruction(Frame& frame) {
@@ -119,10 +128,9 @@ void TracingJit::on_unwind(Frame& frame) {
 }
 
 void TracingJit::on_fired(Watchpoint& watchpoint) {
-  for (auto entry = dependents_.find(&watchpoint); entry != dependents_.end(); entry = dependents_.find(&watchpoint)) {
-    Loop& loop = entry->second->loop;
-    loop.retire(*entry->second);
-    loop.wait(Policy::backed_off(policy_.hot_exit, loop.invalidations++));
+  auto& dependents = forest_.dependents;
+  for (auto entry = dependents.find(&watchpoint); entry != dependents.end(); entry = dependents.find(&watchpoint)) {
+    entry->second->loop.invalidate(*entry->second);
     vm_.stats.count("invalidations");
   }
 }
@@ -131,22 +139,16 @@ void TracingJit::mark_roots(gc::Marker& marker) {
   if (recorder_) recorder_->region().trace(marker);
 }
 
-void TracingJit::start_recording(Loop& loop, Frame& frame, std::optional<Recorder::Origin> origin) {
+void TracingJit::start_recording(Loop& loop, Frame& frame, std::optional<Stitch> origin) {
   if (recorder_) abort_recording(AbortReason::Displaced);
-  // A recursive call may come this way again in the meantime.
-  if (origin) {
-    origin->parent->exit_states[origin->exit].countdown = policy_.hot_exit;
-  } else {
-    loop.wait(policy_.hot_loop);
-  }
   recorder_.emplace(vm_, loop, frame, origin);
 }
 
 void TracingJit::end_recording(Recorder::Status status) {
   if (status == Recorder::Status::Recording) return;
-  const std::optional<Recorder::Origin>& origin = recorder_->origin();
+  const std::optional<Stitch>& origin = recorder_->origin();
   std::optional<AbortReason> failure = status == Recorder::Status::Aborted ? recorder_->abort_reason()
-                                       : origin                            ? grow_branch(*origin->parent, origin->exit)
+                                       : origin                            ? grow_branch(*origin)
                                                 : plant_tree(recorder_->loop(), status == Recorder::Status::Left);
   if (failure) return abort_recording(*failure);
   recorder_.reset();
@@ -154,20 +156,23 @@ void TracingJit::end_recording(Recorder::Status status) {
 
 void TracingJit::abort_recording(AbortReason reason) {
   Loop& loop = recorder_->loop();
-  const std::optional<Recorder::Origin>& origin = recorder_->origin();
-  Trace::ExitState* exit = origin ? &origin->parent->exit_states[origin->exit] : nullptr;
-  Attempts& attempts = exit != nullptr ? exit->attempts : loop.attempts;
+  const std::optional<Stitch>& origin = recorder_->origin();
+  Heat& heat = origin ? origin->parent->exit_heat[origin->exit] : loop.heat;
   vm_.stats.count("aborts");
   vm_.stats.count(info_of(reason).counter);
   log(info_of(reason).counter, loop, start_of(*recorder_));
 
   int32_t wait = 1;
-  if (!info_of(reason).is_forgiven || attempts.forgiven++ >= Policy::kMaxForgiven) {
-    wait = ++attempts.failures < Policy::kMaxFailures ? Policy::backed_off(policy_.hot_exit, attempts.failures)
-                                                      : INT32_MAX;
+  if (info_of(reason).is_forgiven && heat.forgiven < Policy::kMaxForgiven) {
+    ++heat.forgiven;
+  } else if (reason == AbortReason::NotInstalled) {
+    wait = INT32_MAX;  // Having no executable memory is not held against the loop in another run.
+  } else {
+    loop.has_news = true;
+    wait = ++heat.failures < Policy::kMaxFailures ? Policy::backed_off(policy_.exit_step, heat.failures) : INT32_MAX;
   }
-  if (exit != nullptr) {
-    exit->countdown = wait;
+  if (origin) {
+    origin->parent->exit_countdowns[origin->exit] = wait;
   } else if (wait != INT32_MAX) {
     loop.wait(wait);
   } else {
@@ -178,65 +183,59 @@ void TracingJit::abort_recording(AbortReason reason) {
 }
 
 std::optional<AbortReason> TracingJit::plant_tree(Loop& loop, bool left_loop) {
-  if (left_loop && loop.attempts.leaves++ < Policy::kMaxLeaves) return AbortReason::LeftLoop;
+  if (left_loop && loop.heat.leaves++ < Policy::kMaxLeaves) return AbortReason::LeftLoop;
   log("tree", loop, start_of(*recorder_), &recorder_->region());
   if (!compile_tree(loop, recorder_->region(), nullptr)) return AbortReason::NotInstalled;
-  loop.attempts = {};
-  loop.wait(policy_.hot_exit);
+  loop.heat = {};
+  loop.wait(policy_.exit_step);
   vm_.stats.count("trees");
   if (loop.tree_count() > 1) vm_.stats.count("sibling_trees");
   return std::nullopt;
 }
 
-std::optional<AbortReason> TracingJit::grow_branch(Trace& parent, uint32_t exit) {
-  Tree& tree = parent.tree;
+std::optional<AbortReason> TracingJit::grow_branch(Stitch stitch) {
+  Tree& tree = stitch.parent->tree;
   if (!tree.is_valid()) return AbortReason::Invalidated;
-  bool is_news = tree.region.merge(recorder_->region());
+  bool is_news = tree.region().merge(recorder_->region());
   vm_.write_barrier(&tree.loop.code);
-  if (const ExitPoint& point = parent.point_of(exit); point.lesson != 0) {
-    Site& cause = *tree.region.find(point.cause);
-    is_news |= !cause.has(point.lesson);
-    cause.flags |= point.lesson;
+  const ExitPoint& point = stitch.parent->point_of(stitch.exit);
+  if (Site* cause = point.lesson != 0 ? tree.region().find(point.cause) : nullptr) {
+    is_news |= !cause->has(point.lesson);
+    cause->flags |= point.lesson;
   }
   // A path that the tree has elsewhere would only be a copy, and unbiased branches would multiply those.
-  if (!is_news && &parent != &tree.root() && recorder_->retries() == 0 && tree.merges < Policy::kMaxEagerMerges) {
+  if (!is_news && stitch.parent != &tree.root() && recorder_->retries() == 0 && tree.merges < Policy::kMaxEagerMerges) {
     merge(tree);
     if (!tree.is_valid()) return std::nullopt;
   }
 
   log("branch", tree.loop, start_of(*recorder_), &recorder_->region());
-  std::unique_ptr<Trace> branch = compiler_.compile_branch(parent, exit, recorder_->region());
-  if (branch == nullptr || !tree.is_valid()) return AbortReason::NotInstalled;
+  Trace* branch = compiler_.compile(tree, recorder_->region(), stitch);
+  if (branch == nullptr) return tree.is_valid() ? AbortReason::NotInstalled : AbortReason::Invalidated;
   branch->retries = recorder_->retries();
-  parent.link_exit(exit, adopt(tree, std::move(branch)).entry());
   ++tree.loop.branch_count;
   vm_.stats.count("stitched_exits");
   return std::nullopt;
 }
 
 bool TracingJit::compile_tree(Loop& loop, const Region& region, Tree* replaced) {
-  auto tree = std::make_unique<Tree>(loop, region, dependents_);
+  auto tree = std::make_unique<Tree>(loop);
+  tree->region() = region;
   tree->accepts_any_types =
       replaced != nullptr ? replaced->accepts_any_types : loop.tree_count() + 1 >= Policy::kMaxSiblings;
   tree->merges = replaced != nullptr ? replaced->merges + 1 : 0;
-  tree->settle_countdown = policy_.settle_time(region.size(), tree->merges);
-  std::unique_ptr<Trace> root = compiler_.compile_root(*tree);
-  if (root == nullptr || (replaced != nullptr && !replaced->is_valid())) return false;
-  adopt(*tree, std::move(root));
+  tree->start_settling();
+  if (compiler_.compile(*tree, region) == nullptr || (replaced != nullptr && !replaced->is_valid())) return false;
   loop.install(std::move(tree), replaced);
   return true;
 }
 
 void TracingJit::merge(Tree& tree) {
-  log("merge", tree.loop, tree.root().start, &tree.region);
+  log("merge", tree.loop, tree.root().start, &tree.region());
   tree.settle_countdown = INT32_MAX;
-  if (compile_tree(tree.loop, tree.region, &tree)) vm_.stats.count("merged_trees");
-}
-
-Trace& TracingJit::adopt(Tree& tree, std::unique_ptr<Trace> trace) const {
-  trace->exit_states.assign(trace->exits().size(), {policy_.hot_exit});
-  vm_.write_barrier(&tree.loop.code);
-  return tree.add(std::move(trace));
+  if (!compile_tree(tree.loop, tree.region(), &tree)) return;
+  vm_.stats.count("merged_trees");
+  if (tree.is_from_cache) vm_.stats.count("traces.recompiled", tree.trace_count());
 }
 
 void TracingJit::log(std::string_view event, const Loop& loop, Position position, const Region* region) const {

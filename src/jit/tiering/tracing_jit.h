@@ -8,7 +8,6 @@
 
 #include <optional>
 
-#include "jit/tiering/policy.h"
 #include "jit/trace/recorder.h"
 #include "jit/trace/trace_compiler.h"
 
@@ -22,7 +21,7 @@ class TracingJit final : public Compiler {
   Result<void> on_hot_loop(Frame& frame, uint32_t index) override;
   bool on_instruction(Frame& frame) override;
   void on_unwind(Frame& frame) override;
-  std::optional<std::vector<uint8_t>> save(Code&) override { return std::nullopt; }
+  std::optional<std::vector<uint8_t>> save(Code& code) override { return forest_.save(code); }
   void on_fired(Watchpoint& watchpoint) override;
   void mark_roots(gc::Marker& marker) override;
 
@@ -33,20 +32,24 @@ class TracingJit final : public Compiler {
   int32_t run_trees(Loop& loop, Frame& frame);
   int32_t on_exit(Trace& trace, uint32_t exit, const MachineState& state, Frame& frame);
 
-  void start_recording(Loop& loop, Frame& frame, std::optional<Recorder::Origin> origin = std::nullopt);
+  bool is_hot(Trace& trace, uint32_t exit);
+  void on_settled(Tree& tree);
+
+  void start_recording(Loop& loop, Frame& frame, std::optional<Stitch> origin = std::nullopt);
   void end_recording(Recorder::Status status);
   void abort_recording(AbortReason reason);
   std::optional<AbortReason> plant_tree(Loop& loop, bool left_loop);
-  std::optional<AbortReason> grow_branch(Trace& parent, uint32_t exit);
+  std::optional<AbortReason> grow_branch(Stitch stitch);
   bool compile_tree(Loop& loop, const Region& region, Tree* replaced);
   void merge(Tree& tree);
-  Trace& adopt(Tree& tree, std::unique_ptr<Trace> trace) const;
+
   void log(std::string_view event, const Loop& loop, Position position, const Region* region = nullptr) const;
 
   Vm& vm_;
-  const Policy policy_;
+  Forest forest_;
+  const Policy& policy_ = forest_.policy;
   TraceCompiler compiler_;
-  Dependents dependents_;
+
   std::optional<Recorder> recorder_;
   uint32_t running_trees_ = 0;
   uint32_t stress_seed_ = 1;

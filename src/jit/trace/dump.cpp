@@ -18,7 +18,7 @@ std::string evidence_of(const Site& site) {
       {Site::kGeneric, "generic"}, {Site::kThrew, "threw"}, {Site::kJumped, "jumped"}, {Site::kAbsent, "absent"}};
   std::string text;
   for (TypeSet types : site.operands) text += types != 0 ? " " + print(types) : "";
-  for (const Shape* shape : site.shapes.all()) text += " " + describe({Link::Kind::Shape, 0, shape});
+  for (Shape* shape : site.shapes.all()) text += " " + describe(Binding::of(shape));
   if (site.result != 0) text += " -> " + print(site.result);
   for (auto [flag, name] : kFlags) text += site.has(flag) ? fmt::format(" ({})", name) : "";
   return text;
@@ -26,14 +26,14 @@ std::string evidence_of(const Site& site) {
 
 class UnitNames final : public Names {
  public:
-  UnitNames(const Contexts& contexts, const Links& links, const SideTables& tables)
-      : contexts_(contexts), links_(links), tables_(tables) {}
+  UnitNames(const Contexts& contexts, const Links& links, std::span<const ExitPoint> points)
+      : contexts_(contexts), links_(links), points_(points) {}
 
-  std::string describe_link(uint32_t slot) const override { return describe(links_.at(slot)); }
+  std::string describe_link(uint32_t slot) const override { return links_.describe(slot); }
   std::string describe_point(uint32_t point) const override {
     static constexpr std::string_view kKinds[]{"",           "mismatch ", "inner ", "unwind ",
                                                "transient ", "settle ",   "stress "};
-    const ExitPoint& exit = tables_.points[point];
+    const ExitPoint& exit = points_[point];
     return fmt::format("{}{}@{}", kKinds[static_cast<size_t>(exit.kind)],
                        exit.resume.context == kRootContext ? "" : name_of(*contexts_[exit.resume.context].code),
                        exit.resume.offset);
@@ -42,7 +42,7 @@ class UnitNames final : public Names {
  private:
   const Contexts& contexts_;
   const Links& links_;
-  const SideTables& tables_;
+  std::span<const ExitPoint> points_;
 };
 
 }  // namespace
@@ -69,8 +69,8 @@ std::string print(const Contexts& contexts, const Region& region) {
   return text;
 }
 
-std::string print(const Graph& graph, const Contexts& contexts, const Links& links, const SideTables& tables) {
-  return print(graph, UnitNames(contexts, links, tables));
+std::string print(const Graph& graph, const Contexts& contexts, const Links& links, std::span<const ExitPoint> points) {
+  return print(graph, UnitNames(contexts, links, points));
 }
 
 }  // namespace retrace::jit

@@ -11,6 +11,6 @@ namespace retrace::jit {
 std::string describe(const Contexts& contexts, Position position);
 // Each instruction, with what was seen there.
 std::string print(const Contexts& contexts, const Region& region);
-std::string print(const Graph& graph, const Contexts& contexts, const Links& links, const SideTables& tables);
+std::string print(const Graph& graph, const Contexts& contexts, const Links& links, std::span<const ExitPoint> points);
 
 }  // namespace retrace::jit

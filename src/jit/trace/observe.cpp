@@ -31,6 +31,8 @@ class Observer {
       if (operand.kind == bytecode::OperandKind::In)
         note_operand(count++, registers_[instruction_.read<Register>(operand)]);
     }
+    // Feedback covers the executions before this one.
+    if ((code_.feedback_at(&instruction_) & kSawOverflow) != 0) site_.result = types::kDouble;
     switch (instruction_.opcode) {
       case Opcode::Divide:
       case Opcode::Remainder:
@@ -148,7 +150,7 @@ class Observer {
     NativeId id = native_id(callee);
     callee_ = callee.as_if<Closure>();
     if (callee_ == nullptr && id == NativeId::None) return require(false);
-    site_.callees.add(callee.as_object());
+    site_.callees.add(callee_ != nullptr ? callee_->code : callee.as_cell());
     if (id == NativeId::StringCharAt || id == NativeId::StringCharCodeAt)
       observe_character(in_[0], in_[1], id == NativeId::StringCharAt);
     if (id == NativeId::StringFromCharCode) require(index_of(in_[1]) <= UINT8_MAX);
@@ -159,7 +161,6 @@ class Observer {
   }
 
   void observe_construct(Value callee, Value new_target) {
-    site_.flags |= Site::kConstructs;
     if (!callee.is<Closure>() || !is_constructor(callee) || !new_target.is<Closure>()) return require(false);
     callee_ = callee.as<Closure>();
     site_.callees.add(callee_);

@@ -1,5 +1,6 @@
 #include "jit/trace/recorder.h"
 
+#include "jit/trace/forest.h"
 #include "jit/trace/observe.h"
 
 namespace retrace::jit {
@@ -18,7 +19,7 @@ bool is_conditional_jump(Opcode opcode) {
 
 }  // namespace
 
-Recorder::Recorder(Vm& vm, Loop& loop, Frame& frame, std::optional<Origin> origin)
+Recorder::Recorder(Vm& vm, Loop& loop, Frame& frame, std::optional<Stitch> origin)
     : vm_(vm), loop_(loop), origin_(origin) {
   Position start{kRootContext, loop.facts.first_offset()};
   if (origin) {
@@ -38,8 +39,9 @@ Recorder::Recorder(Vm& vm, Loop& loop, Frame& frame, std::optional<Origin> origi
 Recorder::Status Recorder::on_instruction(Frame& frame) {
   if (!follows(frame)) {
     Followed& caller = frames_.back();
-    uint32_t context = loop_.contexts.find_or_add({caller.context, *std::exchange(caller.running, {})}, *frame.code);
-    vm_.write_barrier(&loop_.code);
+    uint32_t context =
+        loop_.contexts.find_or_add(vm_, {caller.context, *std::exchange(caller.running, {})}, *frame.code);
+
     frames_.push_back({&frame, context});
   }
   expected_callee_ = nullptr;
@@ -108,11 +110,11 @@ void Recorder::note_outcome(Followed& followed, bool threw) {
 }
 
 Recorder::Status Recorder::reach_inner_loop(Frame& frame) {
-  Loop& inner = Loop::of(*frame.code, frame.pc->as<bytecode::op::LoopHeader>().loop);
+  Loop& inner = loop_.forest.loop(*frame.code, frame.pc->as<bytecode::op::LoopHeader>().loop);
   if (inner.facts.is_blacklisted) return abort(AbortReason::InnerLoopBlacklisted);
   if (inner.tree_count() == 0) {
     // It is at least as hot as this loop, so it is recorded right now.
-    inner.wait(0);
+    inner.hurry();
     return abort(AbortReason::InnerLoopNotCompiled);
   }
   inner_loop_ = &inner.facts;
@@ -130,13 +132,13 @@ bool Recorder::can_inline(Code& callee) {
       std::ranges::any_of(frames_, [&](const Followed& followed) { return followed.frame->code == &callee; });
   size_t budget = caller.depth == 0 ? kInliningBudget : 2 * kInliningBudget;
   return !is_recursive && !callee.body->needs_frame && caller.depth < kMaxInliningDepth && region_.size() < budget &&
-         caller.end() + callee.body->register_count <= loop_.contexts[kRootContext].end() + kMaxInlinedRegisters &&
+         caller.end + callee.body->register_count <= loop_.contexts[kRootContext].end + kMaxInlinedRegisters &&
          !FunctionFacts::of(callee).has_blacklisted_loop();
 }
 
 std::vector<TypeSet> Recorder::types_at_header(Frame& frame) const {
   std::vector<TypeSet> types(frame.code->body->register_count);
-  FunctionFacts::of(*frame.code).liveness.live_in(loop_.facts.header()).for_each([&](Register reg) {
+  FunctionFacts::of(*frame.code).live_in(loop_.facts.header()).for_each([&](Register reg) {
     types[reg] = type_of_value(frame.registers()[reg]);
   });
   return types;

@@ -8,20 +8,16 @@
 #include <vector>
 
 #include "jit/trace/abort_reason.h"
-#include "jit/trace/tree.h"
+#include "jit/trace/loop.h"
 
 namespace retrace::jit {
 
 class Recorder {
  public:
   enum class Status : uint8_t { Recording, Closed, Left, Aborted };
-  struct Origin {  // Of a branch trace.
-    Trace* parent;
-    uint32_t exit;
-  };
 
   // The frame goes on at its pc: just past the header, or where the exit leads.
-  Recorder(Vm& vm, Loop& loop, Frame& frame, std::optional<Origin> origin = std::nullopt);
+  Recorder(Vm& vm, Loop& loop, Frame& frame, std::optional<Stitch> origin = std::nullopt);
 
   bool follows(const Frame& frame) const { return &frame == frames_.back().frame; }
   bool is_expecting(const Frame& frame) const { return frame.code == expected_callee_ && follows(*frame.caller); }
@@ -31,7 +27,7 @@ class Recorder {
   Status on_unwind();
 
   Loop& loop() const { return loop_; }
-  const std::optional<Origin>& origin() const { return origin_; }
+  const std::optional<Stitch>& origin() const { return origin_; }
   const Region& region() const { return region_; }
   uint32_t retries() const { return retries_; }
   AbortReason abort_reason() const { return abort_reason_; }
@@ -51,7 +47,7 @@ class Recorder {
 
   Vm& vm_;
   Loop& loop_;
-  std::optional<Origin> origin_;
+  std::optional<Stitch> origin_;
   Region region_;
   std::vector<Followed> frames_;
   const Code* expected_callee_ = nullptr;

@@ -1,27 +1,24 @@
 // The pipeline: lower a region, optimize it, generate its code, and install that.
 #pragma once
 
-#include <memory>
+#include <optional>
 
-#include "jit/trace/tree.h"
+#include "jit/trace/forest.h"
 
 namespace retrace::jit {
 
 class TraceCompiler {
  public:
-  TraceCompiler(Vm& vm, Unit::ExitHandler handler) : vm_(vm), handler_(handler) {}
+  explicit TraceCompiler(Vm& vm) : vm_(vm) {}
 
-  // Each gives null if there is no room for the code, or what it assumed has already changed.
-  std::unique_ptr<Trace> compile_root(Tree& tree);
-  std::unique_ptr<Trace> compile_branch(const Trace& parent, uint32_t exit, const Region& region);
-
-  int32_t stress_countdown = 0;
+  // Adds the trace to its tree: as its root, if there is no stitch. Null if there is no room for the code, or what it
+  // assumed has already changed. The tree need not be installed yet, but nothing may collect until it is.
+  Trace* compile(Tree& tree, const Region& region, Stitch stitch = {});
 
  private:
-  std::unique_ptr<Trace> compile(Tree& tree, LoweringInput input);
+  Trace* try_compile(Tree& tree, const LoweringInput& input, Stitch stitch);
 
   Vm& vm_;
-  Unit::ExitHandler handler_;
   std::optional<Backend> backend_;  // Made when first needed.
 };
 

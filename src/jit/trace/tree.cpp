@@ -2,15 +2,22 @@
 
 #include <algorithm>
 
+#include "jit/trace/forest.h"
+
 namespace retrace::jit {
 
-Trace& Tree::add(std::unique_ptr<Trace> trace) {
-  for (const Watchpoint* watchpoint : trace->watchpoints()) {
-    if (std::ranges::count(watchpoints_, watchpoint) != 0) continue;
-    watchpoints_.push_back(watchpoint);
-    dependents_.emplace(watchpoint, this);
+Trace::Trace(Tree& owner, Stitch from) : Unit(owner.loop.forest.vm, owner, from.parent), tree(owner), stitch(from) {}
+
+void Tree::add(std::unique_ptr<Trace> trace) {
+  const Policy& policy = loop.forest.policy;
+  trace->exit_heat.resize(trace->exits().size());
+  for (Heat& heat : trace->exit_heat) {
+    bool is_blacklisted = heat.failures >= Policy::kMaxFailures;
+    trace->exit_countdowns.push_back(is_blacklisted ? INT32_MAX : heat.steps >= policy.steps ? 1 : policy.exit_step);
   }
-  return *traces_.emplace_back(std::move(trace));
+  if (trace->stitch.parent != nullptr) trace->stitch.parent->link_exit(trace->stitch.exit, trace->entry());
+  traces_.push_back(std::move(trace));
+  loop.forest.vm.write_barrier(&loop.code);
 }
 
 void Tree::invalidate() {
@@ -19,71 +26,106 @@ void Tree::invalidate() {
   for (const auto& trace : traces_) trace->invalidate();
 }
 
-void Tree::forget_watchpoints() {
-  for (const Watchpoint* watchpoint : std::exchange(watchpoints_, {})) {
-    auto [first, last] = dependents_.equal_range(watchpoint);
-    dependents_.erase(std::find_if(first, last, [&](const auto& entry) { return entry.second == this; }));
+Region& Tree::region() {
+  if (!dormant_.empty()) region_.merge(dormant_.take_bound(all_links(), loop.contexts));
+  return region_;
+}
+
+void Tree::start_settling() {
+  settle_countdown = loop.forest.policy.settle_time(region_.size() + dormant_.size(), merges);
+}
+
+std::vector<const Links*> Tree::all_links() const {
+  std::vector<const Links*> links;
+  for (const auto& trace : traces_) links.push_back(&trace->links);
+  return links;
+}
+
+void Tree::save(Writer& writer) {
+  writer.write(accepts_any_types, settle_steps, merges, static_cast<uint32_t>(traces_.size()));
+  for (const auto& trace : traces_) {
+    auto parent = static_cast<uint32_t>(std::ranges::find(traces_, trace->stitch.parent, &std::unique_ptr<Trace>::get) -
+                                        traces_.begin());
+    writer.write(parent, trace->stitch.exit, trace->start, trace->retries);
+    writer.write_all(trace->points);
+    writer.write_all(trace->exit_heat);
+    trace->save(writer);
   }
+  writer.write_all(region_.entry_types);
+  writer.write_all(region_.closing_types);
+  SavedRegion saved = dormant_;
+  saved.add(region_, all_links());
+  saved.save(writer);
+}
+
+bool Tree::load(Reader& reader) {
+  is_from_cache = true;
+  reader.read(accepts_any_types, settle_steps, merges);
+  std::vector<Trace*> loaded;  // Null for those that are left out.
+  for (uint32_t count = reader.read_count(); loaded.size() < count;) {
+    std::unique_ptr<Trace> trace = load_trace(reader, loaded);
+    if (loaded.emplace_back(trace.get()) != nullptr) add(std::move(trace));
+    if (traces_.empty()) return false;
+  }
+  reader.read_all(region_.entry_types);
+  reader.read_all(region_.closing_types);
+  dormant_.load(reader, [&](uint32_t saved) -> std::optional<uint32_t> {
+    if (loaded[saved] == nullptr) return std::nullopt;
+    return saved - std::count(loaded.begin(), loaded.begin() + saved, nullptr);
+  });
+  start_settling();
+  return is_valid_;
+}
+
+std::unique_ptr<Trace> Tree::load_trace(Reader& reader, std::span<Trace* const> earlier) {
+  uint32_t parent = reader.read_count();
+  Stitch stitch{earlier.empty() ? nullptr : earlier[parent], reader.read_count()};
+  auto trace = std::make_unique<Trace>(*this, stitch);
+  reader.read(trace->start, trace->retries);
+  reader.read_all(trace->points);
+  reader.read_all(trace->exit_heat);
+  MachineCode code = trace->load(reader);
+
+  std::string_view rejection = !earlier.empty() && stitch.parent == nullptr ? "traces.rejected.parent"
+                               : !trace->install(std::move(code), loop.forest.exit_handler)
+                                   ? "traces.rejected.no_executable_memory"
+                               : !trace->links.bind_on_load() || !is_valid_ ? "traces.rejected.assumption"
+                                                                            : "";
+  Stats& stats = loop.forest.vm.stats;
+  stats.count("traces.loaded");
+  if (rejection.empty()) return trace;
+  stats.count("traces.rejected");
+  stats.count(rejection);
+  return nullptr;
 }
 
 void Tree::trace(gc::Marker& marker) const {
-  region.trace(marker);
-  for (const auto& trace : traces_) trace->trace(marker);
+  region_.trace(marker);
+  for (const auto& trace : traces_) trace->links.trace(marker);
+  for (const Watchpoint* watchpoint : watchpoints_) marker.mark(watchpoint);
 }
 
-Loop& Loop::of(Code& code, uint32_t index) {
-  std::unique_ptr<CompilerData>& trees = FunctionFacts::of(code).loop(index).trees;
-  if (trees == nullptr) [[unlikely]]
-    trees = std::make_unique<Loop>(code, index);
-  return static_cast<Loop&>(*trees);
-}
+Contexts& Tree::contexts() { return loop.contexts; }
 
-Loop::Loop(Code& function, uint32_t index)
-    : code(function),
-      facts(FunctionFacts::of(function).loop(index)),
-      state(function.loops[index]),
-      contexts(function),
-      oracle(function.body->register_count) {}
+const void* Tree::loop_entry(Code& code, uint32_t index) { return &loop.forest.loop(code, index).facts.entry; }
 
-void Loop::install(std::unique_ptr<Tree> tree, Tree* replaced) {
-  trees_.insert(std::ranges::find(trees_, replaced, &std::unique_ptr<Tree>::get), std::move(tree));
-  if (replaced != nullptr) return retire(*replaced);
-  link_siblings();
-}
-
-void Loop::retire(Tree& tree) {
-  tree.invalidate();
-  auto place = std::ranges::find(trees_, &tree, &std::unique_ptr<Tree>::get);
-  retired_.push_back(std::move(*place));
-  trees_.erase(place);
-  link_siblings();
-}
-
-void Loop::link_siblings() {
-  facts.entry = retrace_no_tree;
-  for (size_t index = trees_.size(); index-- > 0;) {
-    Trace& root = trees_[index]->root();
-    for (uint32_t exit = 0; exit < root.exits().size(); ++exit) {
-      if (root.point_of(exit).kind == ExitKind::Mismatch) root.link_exit(exit, facts.entry);
-    }
-    facts.entry = root.entry();
+void Tree::depend_on(Watchpoint* watchpoint) {
+  for (; watchpoint != nullptr && is_valid_; watchpoint = watchpoint->next) {
+    if (std::ranges::find(watchpoints_, watchpoint) != watchpoints_.end()) continue;
+    watchpoint->flags |= Watchpoint::kHasCompiledCode;
+    watchpoints_.push_back(watchpoint);
+    loop.forest.dependents.emplace(watchpoint, this);
   }
 }
 
-void Loop::wait(int32_t visits) {
-  state.countdown = trees_.empty() ? visits : 0;
-  mismatch_countdown_ = visits;
-}
+void Tree::on_constant_changed() { loop.folds_primitives = false; }
 
-void Loop::blacklist() {
-  facts.is_blacklisted = trees_.empty();
-  wait(INT32_MAX);
-}
-
-void Loop::trace(gc::Marker& marker) {
-  contexts.trace(marker);
-  for (const auto& tree : trees_) tree->trace(marker);
-  for (const auto& tree : retired_) tree->trace(marker);
+void Tree::forget_watchpoints() {
+  auto& dependents = loop.forest.dependents;
+  for (const Watchpoint* watchpoint : std::exchange(watchpoints_, {})) {
+    auto [first, last] = dependents.equal_range(watchpoint);
+    dependents.erase(std::find_if(first, last, [&](const auto& entry) { return entry.second == this; }));
+  }
 }
 
 }  // namespace retrace::jit

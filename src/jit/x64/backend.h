@@ -30,6 +30,7 @@ enum class FixedSlot : uint32_t {
   ExitStub,
   PreservingStub,
   // Slow paths, called with every register preserved. Each is uint64_t(Vm&, uint64_t, uint64_t).
+  BindLink,  // Takes the table, with the link above kLinkShift, and the word that failed to match it.
   Allocate,
   Remember,
   Flatten,
@@ -39,6 +40,10 @@ enum class FixedSlot : uint32_t {
   ExtendElements,
   Count,
 };
+
+inline constexpr unsigned kLinkShift = 48;
+// What a link's slot holds until it is bound, and once it is no use trying. Neither is a value or a shape's id.
+inline constexpr uint64_t kUnboundLink = UINT64_MAX, kAbandonedLink = UINT64_MAX - 1;
 
 // Where a value is when an exit is taken.
 struct ExitValue {

@@ -96,6 +96,7 @@ void Emitter::jump_on_test(const Node* test, bool outcome, Target target) {
     auto wanted = static_cast<TypeSet>(test->immediate);
     return jump_unless_type(gpr(0, r11), outcome ? ~wanted : wanted, test->input_types, target);
   }
+  if (test->op == Op::IsLinked || test->op == Op::CanBind) return jump_on_link(test, outcome, target);
   Flag flag = emit_comparison(test);
   if (!is_double_equality(test)) return jump(outcome ? flag : !flag, target);
   if (outcome) {
@@ -106,6 +107,39 @@ void Emitter::jump_on_test(const Node* test, bool outcome, Target target) {
     jump(Flag::Parity, target);
     jump(Flag::NotEqual, target);
   }
+}
+
+// A test that fails gives the linker its chance, and is then made again. So a link that is bound costs nothing extra.
+void Emitter::jump_on_link(const Node* test, bool outcome, Target target) {
+  bool is_demanded = test->op == Op::CanBind;
+  auto link = static_cast<size_t>(test->inputs[is_demanded ? 0 : 1]->immediate);
+  auto compare = [=, this] {
+    if (is_demanded) return cmp(qword[table_slot(link)], static_cast<uint32_t>(kAbandonedLink)), Flag::Below;
+    test->inputs[0]->rep == Rep::Int32 ? cmp(int32(0, rax), dword[table_slot(link)])
+                                       : cmp(gpr(0, rax), qword[table_slot(link)]);
+    return Flag::Equal;
+  };
+  auto bind_and_retry = [=, this](Target) {
+    if (!binder_) binder_ = make_target();
+    push(is_demanded ? rax : gpr(0, rax));
+    push(static_cast<uint32_t>(link));
+    call_local(*binder_);
+    Flag holds = compare();
+    jump(outcome ? holds : !holds, target);
+  };
+  Flag holds = compare();
+  if (node_->op == Op::Guard) return bind(slow_path(!holds, bind_and_retry));
+
+  // A branch fails often, so it asks in line whether there is anything to bind.
+  Target passed = outcome ? target : make_target();
+  jump(holds, passed);
+  cmp(qword[table_slot(link)], static_cast<uint32_t>(kUnboundLink));
+  Target retried = slow_path(Flag::Equal, bind_and_retry);
+  if (!outcome) {
+    jump(Flag::Always, target);
+    bind(passed);
+  }
+  bind(retried);
 }
 
 // Peels off one group of types after another, each with a compare and a jump, until what is left is all wanted or all

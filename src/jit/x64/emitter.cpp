@@ -42,6 +42,7 @@ bool Emitter::run() {
     path.body(path.resume);
     jump(Flag::Always, path.resume);
   }
+  emit_binder();
   emit_exits();
 
   if (Xbyak::GetError() == Xbyak::ERR_CODE_IS_TOO_BIG) return false;
@@ -156,6 +157,23 @@ void Emitter::emit_call() {
   }
 }
 
+// Called like the preserving stub, with a word and then a link's number pushed.
+void Emitter::emit_binder() {
+  if (!binder_) return;
+  bind(*binder_);
+  mov(rax, qword[rsp + 8]);
+  lea(r11, ptr[table_slot(0)]);
+  cmp(qword[r11 + rax * 8], static_cast<uint32_t>(kUnboundLink));
+  ShortJump is_unbound = skip(Flag::Equal);
+  ret(16);
+  land(is_unbound);
+  shl(rax, kLinkShift);
+  or_(rax, r11);
+  mov(qword[rsp + 8], rax);
+  mov(r11, qword[table_slot(FixedSlot::BindLink)]);
+  jmp(qword[table_slot(FixedSlot::PreservingStub)]);
+}
+
 void Emitter::emit_exits() {
   for (uint32_t exit = 0; exit < code_.exits.size(); ++exit) {
     bind(static_cast<Target>(first_exit_target_ + exit));
@@ -181,6 +199,12 @@ void Emitter::jump(Flag flag, Target target) {
     db(0x0f);
     db(0x80 | static_cast<int>(flag));
   }
+  dd(0);
+  fixups_.push_back({getSize(), target});
+}
+
+void Emitter::call_local(Target target) {
+  db(0xe8);
   dd(0);
   fixups_.push_back({getSize(), target});
 }

@@ -4,6 +4,7 @@
 #include <xbyak/xbyak.h>
 
 #include <functional>
+#include <optional>
 #include <vector>
 
 #include "jit/x64/schedule.h"
@@ -56,6 +57,7 @@ class Emitter : private Xbyak::CodeGenerator {
   void emit_branch();
   void emit_call();
   void emit_exits();
+  void emit_binder();
   void spill_if_needed(const Node* value);
   const Block* destination(const Block* block) const;
   void go_to(const Block* block);
@@ -63,6 +65,7 @@ class Emitter : private Xbyak::CodeGenerator {
   Target make_target();
   void bind(Target target);
   void jump(Flag flag, Target target);
+  void call_local(Target target);
   ShortJump skip(Flag flag);
   void land(ShortJump from);
   Target exit_target() const { return static_cast<Target>(first_exit_target_ + placement_->exit); }
@@ -123,6 +126,7 @@ class Emitter : private Xbyak::CodeGenerator {
   // emit_tests.cpp
   bool emit_test_or_guard();
   void jump_on_test(const Node* test, bool outcome, Target target);
+  void jump_on_link(const Node* test, bool outcome, Target target);
   Flag emit_comparison(const Node* test);
   void jump_unless_type(const Reg64& value, TypeSet wanted, TypeSet possible, Target target);
   void emit_test_result();
@@ -157,6 +161,7 @@ class Emitter : private Xbyak::CodeGenerator {
   const Node* node_ = nullptr;
   const Placement* placement_ = nullptr;
   const Block* next_block_ = nullptr;
+  std::optional<Target> binder_;
   std::pmr::vector<size_t> targets_;  // Those of the blocks, of the exits, and then the rest.
   std::pmr::vector<Fixup> fixups_;
   std::pmr::vector<SlowPath> slow_paths_;

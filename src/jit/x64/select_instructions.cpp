@@ -9,7 +9,7 @@ namespace {
 
 enum class Use : uint8_t { None, InOwnBlock, AcrossBlocks };
 
-bool is_only_a_name(const Node* node) { return node->op == Op::Pin || node->op == Op::Alias; }
+bool is_only_a_name(const Node* node) { return node->op == Op::Pin || node->op == Op::Alias || node->op == Op::Bound; }
 bool evaluates_test(const Node* node) { return node->op == Op::Guard || node->op == Op::Branch; }
 
 // Also makes each use name the value itself.

@@ -1,4 +1,4 @@
-#include "jit/lowering/function_facts.h"
+#include "jit/link/function_facts.h"
 
 #include <algorithm>
 

@@ -61,20 +61,25 @@ class FunctionFacts final : public CompilerData {
       code.compiler_data = std::make_unique<FunctionFacts>(*code.body);
     return static_cast<FunctionFacts&>(*code.compiler_data);
   }
-  explicit FunctionFacts(const bytecode::FunctionBody& body) : liveness(body), body_(body), loops_(body.loops.size()) {}
+  explicit FunctionFacts(const bytecode::FunctionBody& body) : body_(body), loops_(body.loops.size()) {}
+
+  bytecode::RegisterSet live_in(uint32_t offset) {
+    if (!liveness_) liveness_.emplace(body_);
+    return liveness_->live_in(offset);
+  }
 
   LoopFacts& loop(uint32_t index) {
     if (loops_[index] == nullptr) [[unlikely]]
       loops_[index] = std::make_unique<LoopFacts>(body_, index);
     return *loops_[index];
   }
+  const LoopFacts* existing_loop(uint32_t index) const { return loops_[index].get(); }  // Or null.
   bool has_blacklisted_loop() const;
   void trace(gc::Marker& marker) override;
 
-  const bytecode::Liveness liveness;
-
  private:
   const bytecode::FunctionBody& body_;
+  std::optional<bytecode::Liveness> liveness_;
   std::vector<std::unique_ptr<LoopFacts>> loops_;
 };
 

@@ -6,7 +6,9 @@
 #include <optional>
 #include <vector>
 
-#include "jit/lowering/function_facts.h"
+#include "jit/link/archive.h"
+#include "jit/link/function_facts.h"
+#include "runtime/hooks.h"
 
 namespace retrace::jit {
 
@@ -19,25 +21,29 @@ struct Position {
   bool operator==(const Position&) const = default;
 };
 
-struct Context {
-  uint32_t end() const { return base + code->body->register_count; }
-
-  Code* code;
-  FunctionFacts* facts;
+// All that an exit needs to know, and so all that is saved.
+struct ContextLayout {
+  CodeId id{};  // Known only once it has been saved or loaded.
   uint32_t depth = 0;
-  uint32_t base = 0;  // The slot of its first register.
+  uint32_t base = 0, end = 0;  // The slots of its registers.
   // The rest is about the caller.
   Position call{};
   uint32_t return_offset = 0;
   std::optional<Register> result{};    // None for a setter.
   std::optional<Register> instance{};  // Holds what a base constructor gives unless it returns an object.
-  std::vector<Register> preserved{};   // What is needed after the call, or after an exception from it.
+};
+
+struct Context : ContextLayout {
+  FunctionFacts& facts() const { return FunctionFacts::of(*code); }
+
+  Code* code = nullptr;  // Of a context that was loaded, null until the function has turned up.
   std::vector<uint32_t> children{};
+  mutable std::optional<std::vector<Register>> preserved{};
 };
 
 class Contexts {
  public:
-  explicit Contexts(Code& root) : contexts_{{&root, &FunctionFacts::of(root)}} {}
+  explicit Contexts(Code& root) : contexts_{{{.end = root.body->register_count}, &root}} {}
 
   const Context& operator[](uint32_t index) const { return contexts_[index]; }
   size_t size() const { return contexts_.size(); }
@@ -46,16 +52,25 @@ class Contexts {
   }
 
   std::optional<uint32_t> find(Position call, const Code* callee) const;
-  uint32_t find_or_add(Position call, Code& callee);
+  uint32_t find_or_add(Vm& vm, Position call, Code& callee);
+  // Whether that is the context's function. If the context had none yet, it has now.
+  bool claim(Vm& vm, uint32_t index, Code& code);
+
+  // The caller's registers that are needed after the call, or after an exception from it.
+  const std::vector<Register>& preserved_during(const Context& callee) const;
   // Where an exception from there is caught, unless it leaves the root frame.
   std::optional<Position> handler_for(Position position) const;
-  InlinedPositions stack_at(Position position) const;
+  InlinedPositions stack_at(const Context& context, uint32_t offset) const;
 
+  bool save(CodeCache& cache, Writer& writer);  // False if some function cannot be named.
+  void load(Reader& reader);
   void trace(gc::Marker& marker) const {
     for (const Context& context : contexts_) marker.mark(context.code);
   }
 
  private:
+  uint32_t add(const ContextLayout& layout, Code* code);
+
   std::deque<Context> contexts_;
 };
 

@@ -1,0 +1,132 @@
+#include "jit/trace/loop.h"
+
+#include <algorithm>
+
+#include "jit/trace/forest.h"
+
+namespace retrace::jit {
+
+namespace {
+
+std::vector<uint8_t> bytes_of(Tree& tree) {
+  Writer writer;
+  tree.save(writer);
+  return std::move(writer.bytes);
+}
+
+}  // namespace
+
+Loop::Loop(Forest& owner, Code& function, uint32_t loop_index)
+    : forest(owner),
+      code(function),
+      index(loop_index),
+      facts(FunctionFacts::of(function).loop(index)),
+      state(function.loops[index]),
+      contexts(function),
+      oracle(function.body->register_count) {}
+
+void Loop::install(std::unique_ptr<Tree> tree, Tree* replaced) {
+  trees_.insert(std::ranges::find(trees_, replaced, &std::unique_ptr<Tree>::get), std::move(tree));
+  if (replaced != nullptr) retired_.push_back(take(*replaced));
+  for (auto& fallen : std::exchange(fallen_, {})) retired_.push_back(std::move(fallen));
+  link_siblings();
+  forest.vm.write_barrier(&code);
+}
+
+void Loop::invalidate(Tree& tree) {
+  // One that is still being compiled or loaded will find out.
+  if (std::ranges::count(trees_, &tree, &std::unique_ptr<Tree>::get) == 0) return tree.invalidate();
+  has_trees_to_revive_ |= tree.is_from_cache && invalidations_ < Policy::kMaxRevivals;
+  fallen_.push_back(take(tree));
+  link_siblings();
+  wait(has_trees_to_revive_ ? 0 : Policy::backed_off(forest.policy.loop_step, invalidations_));
+  ++invalidations_;
+}
+
+std::unique_ptr<Tree> Loop::take(Tree& tree) {
+  tree.invalidate();
+  auto place = std::ranges::find(trees_, &tree, &std::unique_ptr<Tree>::get);
+  std::unique_ptr<Tree> taken = std::move(*place);
+  trees_.erase(place);
+  return taken;
+}
+
+void Loop::revive() {
+  has_trees_to_revive_ = false;
+  PhaseScope phase(forest.vm.stats, Phase::Loading);
+  std::vector<std::vector<uint8_t>> images;
+  for (const auto& tree : fallen_) {
+    if (tree->is_from_cache) images.push_back(bytes_of(*tree));
+  }
+  for (const std::vector<uint8_t>& image : images) load_tree(image);
+  forest.vm.stats.count("trees.revived", images.size());
+  wait(forest.policy.loop_step);
+}
+
+void Loop::link_siblings() {
+  facts.entry = retrace_no_tree;
+  for (size_t place = trees_.size(); place-- > 0;) {
+    Trace& root = trees_[place]->root();
+    for (uint32_t exit = 0; exit < root.exits().size(); ++exit) {
+      if (root.point_of(exit).kind == ExitKind::Mismatch) root.link_exit(exit, facts.entry);
+    }
+    facts.entry = root.entry();
+  }
+}
+
+// With no tree to enter, the interpreter does the counting.
+void Loop::wait(int32_t visits) {
+  state.countdown = trees_.empty() ? visits : 0;
+  countdown_ = trees_.empty() ? 0 : visits;
+}
+
+bool Loop::is_due() {
+  if (heat.failures >= Policy::kMaxFailures) return blacklist(), false;
+  if (state.countdown > 0 || --countdown_ > 0) return false;
+  wait(forest.policy.loop_step);
+  return forest.warm_up(heat.steps, *this);
+}
+
+void Loop::hurry() {
+  heat.steps = forest.policy.steps;
+  wait(0);
+}
+
+void Loop::blacklist() {
+  facts.is_blacklisted = trees_.empty();
+  wait(INT32_MAX);
+}
+
+void Loop::save(Writer& writer) {
+  writer.write(Heat{heat.steps, heat.failures}, folds_primitives);
+  writer.write_all(oracle);
+  const std::vector<std::unique_ptr<Tree>>& kept = trees_.empty() ? fallen_ : trees_;
+  // Contexts only ever pile up. Starting over now and then keeps them bounded.
+  if (kept.empty() || contexts.size() > Policy::kMaxSavedContexts || !contexts.save(*forest.vm.cache, writer)) return;
+  for (const auto& tree : kept) writer.write_all(bytes_of(*tree));
+}
+
+void Loop::load(Reader& reader) {
+  reader.read(heat, folds_primitives);
+  reader.read_all(oracle);
+  if (!reader.is_at_end()) contexts.load(reader);
+  while (!reader.is_at_end()) load_tree(reader.read_bytes());
+  if (heat.failures >= Policy::kMaxFailures) return blacklist();
+  wait(heat.steps >= forest.policy.steps ? 0 : forest.policy.loop_step);
+}
+
+void Loop::load_tree(std::span<const uint8_t> bytes) {
+  auto tree = std::make_unique<Tree>(*this);
+  Reader reader(bytes);
+  // Nothing marks what the tree binds until it is installed.
+  if (forest.vm.without_collecting([&] { return tree->load(reader); })) install(std::move(tree));
+}
+
+void Loop::trace(gc::Marker& marker) {
+  contexts.trace(marker);
+  for (const auto* trees : {&trees_, &fallen_, &retired_}) {
+    for (const auto& tree : *trees) tree->trace(marker);
+  }
+}
+
+}  // namespace retrace::jit

@@ -1,0 +1,69 @@
+// A loop has a tree for each type map that it is entered with. They are siblings, and are tried in turn.
+#pragma once
+
+#include <memory>
+#include <vector>
+
+#include "jit/trace/tree.h"
+
+namespace retrace::jit {
+
+class Forest;
+
+class Loop final : public CompilerData {
+ public:
+  Loop(Forest& owner, Code& function, uint32_t loop_index);
+
+  size_t tree_count() const { return trees_.size(); }
+  // Takes the place of `replaced`, or else becomes the last sibling.
+  void install(std::unique_ptr<Tree> tree, Tree* replaced = nullptr);
+  // Something that the tree assumed has changed.
+  void invalidate(Tree& tree);
+  // Cached code ran from the first entry, so it has met changes that came before it was first compiled. It may well fit
+  // how things are now, and is bound afresh.
+  void revive_cached_trees() {
+    if (has_trees_to_revive_) [[unlikely]]
+      revive();
+  }
+  // Only while no compiled code is running and nothing is being recorded.
+  void free_retired() { retired_.clear(); }
+
+  // The header is to be reached that many times with no tree that fits before anything more is done about it.
+  void wait(int32_t visits);
+  // Counts such a visit, and gives whether to record now.
+  bool is_due();
+  void hurry();
+  void blacklist();
+
+  void save(Writer& writer);
+  void load(Reader& reader);
+  void trace(gc::Marker& marker) override;
+
+  Forest& forest;
+  Code& code;
+  const uint32_t index;
+  LoopFacts& facts;
+  LoopState& state;
+  Contexts contexts;
+  Oracle oracle;
+  Heat heat;
+  bool folds_primitives = true;
+  bool has_news = false;  // There is something to save.
+  uint32_t branch_count = 0;
+
+ private:
+  std::unique_ptr<Tree> take(Tree& tree);
+  void link_siblings();
+  void load_tree(std::span<const uint8_t> bytes);
+  void revive();
+
+  std::vector<std::unique_ptr<Tree>> trees_;
+  std::vector<std::unique_ptr<Tree>>
+      fallen_;  // Invalidated, and not yet replaced: better than nothing for the next run.
+  std::vector<std::unique_ptr<Tree>> retired_;  // They may still be running.
+  int32_t countdown_ = 0;
+  uint32_t invalidations_ = 0;
+  bool has_trees_to_revive_ = false;
+};
+
+}  // namespace retrace::jit

@@ -1,0 +1,48 @@
+// A tree's evidence, between runs. A cell is named by a link that holds it, so a site can be used again as soon as the
+// code has bound that link; a cell that the code has no use for is forgotten.
+#pragma once
+
+#include <functional>
+#include <span>
+#include <vector>
+
+#include "jit/link/links.h"
+#include "jit/lowering/region.h"
+
+namespace retrace::jit {
+
+class SavedRegion {
+ public:
+  using TreeLinks = std::span<const Links* const>;  // Of each trace.
+
+  bool empty() const { return sites_.empty(); }
+  size_t size() const { return sites_.size(); }
+
+  void add(const Region& region, TreeLinks links);
+  // Removes the sites that speak of something bound, or of nothing.
+  Region take_bound(TreeLinks links, const Contexts& contexts);
+
+  void save(Writer& writer) const;
+  // `renumber` gives a trace's place in the tree now, if it still has one.
+  void load(Reader& reader, const std::function<std::optional<uint32_t>(uint32_t)>& renumber);
+
+ private:
+  enum class Role : uint8_t { Shape, Callee, Key };
+  struct Reference {
+    LinkId link;  // kNoLink if its trace is gone.
+    uint16_t trace;
+    Role role;
+  };
+  struct SavedSite {
+    Position position;
+    std::array<TypeSet, 3> operands;
+    TypeSet result;
+    Site::Flags flags;
+    uint8_t reference_count;
+  };
+
+  std::vector<SavedSite> sites_;
+  std::vector<Reference> references_;  // Those of each site in turn.
+};
+
+}  // namespace retrace::jit
