@@ -20,7 +20,7 @@ uint64_t traits_of_shape(const Shape& shape) {
 
 uint64_t traits_of_value(const Vm& vm, const Cell& cell) {
   uint64_t detail = 0;
-  if (cell.kind == CellKind::String) detail = cell.flags & String::kAtom;
+  if (cell.kind == CellKind::String) detail = cell.flags & (String::kAtom | String::kArrayIndex);
   if (cell.kind == CellKind::Symbol) detail = cell.flags & Symbol::kPrivate;
   if (cell.kind == CellKind::NativeFunction) {
     const auto& function = static_cast<const NativeFunction&>(cell);

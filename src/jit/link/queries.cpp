@@ -61,13 +61,13 @@ std::optional<Reply> answer(Vm& vm, Links& links, QueryKind kind, const Binding&
     case Countdown:
       return give_address(links.owner().countdown(static_cast<jit::Countdown>(parameter)));
     case Instruction:
-      return give_address(code->body->at(parameter));
+      return give_address(context->code->body->at(parameter));
     case LoopEntry:
-      return give_address(links.owner().loop_entry(*code, parameter));
+      return give_address(links.owner().loop_entry(*context->code, parameter));
     case StringConstant:
-      return give(Value(code->strings[parameter]));
+      return give(Value(context->code->strings[parameter]));
     case InnerFunction:
-      return give(code->inner_function(vm, parameter));
+      return give(context->code->inner_function(vm, parameter));
     case ClosureShape:
       return give(code->closure_shape(vm));
     case LiteralShape:
@@ -79,7 +79,7 @@ std::optional<Reply> answer(Vm& vm, Links& links, QueryKind kind, const Binding&
     case InstanceShape: {
       auto* prototype = static_cast<Object*>(second.cell);
       if (!can_inherit_from(prototype)) return std::nullopt;
-      return give(instance_shape(vm, *code, prototype));
+      return give(instance_shape(vm, *context->code, prototype));
     }
     case Header: {
       Cell header{

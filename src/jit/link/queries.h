@@ -1,6 +1,7 @@
 // Every question that the lowering puts to the heap. A unit keeps each with its answer, and a later run asks it again,
 // with the same function, before the code that rests on it can run. So a unit's queries are all that it assumes.
 //
+// Only a context vouches for what function some Code is, so it is the input of each question about a function.
 // An answer never changes while the inputs are the same cells and its watchpoint holds.
 #pragma once
 
@@ -21,15 +22,15 @@ namespace retrace::jit {
   QUERY(Stack)                  /* context; offset -> what a stack trace is to show */                                 \
   QUERY(ParentTable)            /* -> the link table of the trace that this one branches from */                       \
   QUERY(Countdown)              /* ; a Countdown -> its address */                                                     \
-  QUERY(Instruction)            /* code; offset -> its address */                                                      \
-  QUERY(LoopEntry)              /* code; loop -> where its entry point is kept */                                      \
-  QUERY(StringConstant)         /* code; index -> atom */                                                              \
-  QUERY(InnerFunction)          /* code; index -> code */                                                              \
+  QUERY(Instruction)            /* context; offset -> its address */                                                   \
+  QUERY(LoopEntry)              /* context; loop -> where its entry point is kept */                                   \
+  QUERY(StringConstant)         /* context; index -> atom */                                                           \
+  QUERY(InnerFunction)          /* context; index -> code */                                                           \
   QUERY(ClosureShape)           /* code -> shape */                                                                    \
   QUERY(LiteralShape)           /* ; expected properties -> shape */                                                   \
   QUERY(ArrayShape)                                                                                                    \
   QUERY(ArrayIteratorShape)                                                                                            \
-  QUERY(InstanceShape)          /* constructor's code, prototype -> shape */                                           \
+  QUERY(InstanceShape)          /* constructor's context, prototype -> shape */                                        \
   QUERY(Header)                 /* shape; flags -> the first word of a new object */                                   \
   QUERY(Intrinsic)              /* ; which -> object */                                                                \
   QUERY(GlobalObject)                                                                                                  \

@@ -17,7 +17,7 @@ bool Lowering::lower_allocation() {
       return elements.count <= kMaxInlineArrayLength && give(new_array(read_range(elements)));
     }
     case Opcode::NewClosure: {
-      Node* inner = ask(QueryKind::InnerFunction, code_link(), instruction_->as<op::NewClosure>().function);
+      Node* inner = ask(QueryKind::InnerFunction, context_link(), instruction_->as<op::NewClosure>().function);
       Node* closure = allocate_object(ask(QueryKind::ClosureShape, inner), cell_of<Code>(inner)->closure_flags());
       initialize_fixed(closure, offsetof(Closure, code), inner);
       initialize_fixed(closure, offsetof(Closure, scope), in_[0].node);

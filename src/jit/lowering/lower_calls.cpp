@@ -17,9 +17,7 @@ std::optional<uint32_t> Lowering::inlined_context(const Code* callee) const {
 
 std::optional<uint32_t> Lowering::open_context(Node* code) {
   std::optional<uint32_t> inlined = inlined_context(cell_of<Code>(code));
-  if (inlined)
-    context_links_[*inlined] =
-        try_ask(QueryKind::Enter, code, context_links_[position_.context], *inlined).value().value;
+  if (inlined) context_links_[*inlined] = try_ask(QueryKind::Enter, code, context_link(), *inlined).value().value;
   return inlined;
 }
 
@@ -93,9 +91,9 @@ bool Lowering::construct_with(Node* callee, Node* new_target, std::span<Node* co
   Node* receiver = constant(Value::empty());
   if (std::optional<Register> instance = contexts_[*inlined].instance) {
     Node* prototype = prototype_of_instances(new_target);
-    Node* code = ask(QueryKind::CodeOfContext, context_links_[*inlined]);
+
     std::optional<Answer> shape =
-        prototype != nullptr ? try_ask(QueryKind::InstanceShape, code, prototype) : std::nullopt;
+        prototype != nullptr ? try_ask(QueryKind::InstanceShape, context_links_[*inlined], prototype) : std::nullopt;
     if (!shape) return false;
     receiver = allocate_object(shape->value);
     write(*instance, receiver);

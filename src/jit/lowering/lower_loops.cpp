@@ -73,7 +73,7 @@ void Lowering::jump_back() {
   }
   // Each tree tests the frame against its type map, and passes it on if it does not fit.
   store_dirty_registers(input_.loop.header());
-  ir_.emit(Op::JumpToTree, {ask(QueryKind::LoopEntry, code_link(), input_.loop_index)});
+  ir_.emit(Op::JumpToTree, {ask(QueryKind::LoopEntry, context_link(), input_.loop_index)});
 }
 
 bool Lowering::close_loop() {
@@ -125,7 +125,7 @@ Node* Lowering::push_frame_for_inner_tree() {
   Node* frame = ir_.stack_area(0, static_cast<uint32_t>(Frame::size_for(code().body->register_count)));
   ir_.emit(Op::Initialize, {frame, root_frame()}, offsetof(Frame, caller));
   ir_.emit(Op::Initialize, {frame, code_link()}, offsetof(Frame, code));
-  ir_.emit(Op::Initialize, {frame, ask(QueryKind::Instruction, code_link(), position_.offset)}, offsetof(Frame, pc));
+  ir_.emit(Op::Initialize, {frame, ask(QueryKind::Instruction, context_link(), position_.offset)}, offsetof(Frame, pc));
   ir_.emit(Op::Initialize, {frame, ir_.constant(Rep::Word, 0)}, offsetof(Frame, compiled));
   ir_.emit(Op::Initialize, {frame, ir_.constant(Rep::Word, 0)}, offsetof(Frame, call));
   context().facts().live_in(position_.offset).for_each([&](Register reg) {
@@ -141,7 +141,7 @@ void Lowering::call_inner_tree() {
   bool is_inlined = position_.context != kRootContext;
   if (!is_inlined) store_dirty_registers(position_.offset);
   Node* frame = is_inlined ? push_frame_for_inner_tree() : root_frame();
-  Node* left_at = ir_.emit(Op::CallTree, {ask(QueryKind::LoopEntry, code_link(), index), frame});
+  Node* left_at = ir_.emit(Op::CallTree, {ask(QueryKind::LoopEntry, context_link(), index), frame});
   if (is_inlined) ir_.emit(Op::Initialize, {vm_pointer(), root_frame()}, offsetof(Vm, top_frame));
   ++output_.tree_calls;
   state_.may_be_invalid = true;

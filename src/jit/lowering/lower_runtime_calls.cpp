@@ -95,7 +95,7 @@ Node* Lowering::emit_runtime_call() {
   Op kind = is_quiet() ? Op::CallQuiet : Op::CallGeneric;
   const bytecode::OpInfo& info = instruction_->info();
   std::array<Node*, 7> inputs{helper(execute_function(instruction_->opcode), info.name), vm_pointer(), code_link(),
-                              ask(QueryKind::Instruction, code_link(), position_.offset)};
+                              ask(QueryKind::Instruction, context_link(), position_.offset)};
   size_t count = 4;
   for (bytecode::OperandInfo operand : info.operands()) {
     if (operand.kind == bytecode::OperandKind::In)

@@ -141,8 +141,9 @@ class Lowering final : private SnapshotSource {
   }
   Node* constant(Value value);  // Not a cell, or one in the binary.
   Node* undefined() { return ir_.tagged(Value::kUndefined); }
-  Node* code_link() { return ask(QueryKind::CodeOfContext, context_links_[position_.context]); }
-  Node* name(bytecode::operand::Name index) { return ask(QueryKind::StringConstant, code_link(), index); }
+  Node* context_link() const { return context_links_[position_.context]; }
+  Node* code_link() { return ask(QueryKind::CodeOfContext, context_link()); }
+  Node* name(bytecode::operand::Name index) { return ask(QueryKind::StringConstant, context_link(), index); }
   Node* static_data(const void* address, std::string_view label) {
     return link(links_.add_static(Binding::of_address(address), label));
   }
