@@ -41,6 +41,9 @@ DiskCache::Entry::Entry(Source& first, Key&& entry_key, std::string&& file, std:
 DiskCache::DiskCache(Vm& vm, Settings settings, const EngineKey& key)
     : vm_(vm), store_(std::move(settings)), key_(key) {
   vm.cache = this;
+  // What has an entry stays alive, and must not be what exhausts a small heap.
+  for (Budget* budget : {&large_generated_, &small_})
+    budget->bytes = std::min(budget->bytes, vm.options.heap_limit / 16);
 }
 
 std::unique_ptr<Pack> DiskCache::open_pack(const std::string& file_name, const Key& key, std::string_view text) {
@@ -62,9 +65,9 @@ DiskCache::Entry* DiskCache::attach(Source& source, Budget& budget) {
     if (entry.key.request == key.request && entry.source.text == source.text) source.cache_entry = known->second;
     return entry_of(source);
   }
-  if (budget.sources == 0 || budget.bytes <= 0) return nullptr;
-  --budget.sources;
-  budget.bytes -= static_cast<int64_t>(source.text.size() + key.request.size());
+  size_t size = source.text.size() + key.request.size();
+  if (budget.sources == 0 || size > budget.bytes) return nullptr;
+  budget = {budget.sources - 1, budget.bytes - size};
 
   std::unique_ptr<Pack> pack = open_pack(file_name, key, source.text);
   if (pack == nullptr && store_.obstacle() != 0) return nullptr;
@@ -168,7 +171,8 @@ std::span<const uint8_t> DiskCache::regexp_code(std::string_view pattern) {
 
 // The code goes into the pack of the innermost running source that has one. Any source of a later run may use it.
 void DiskCache::on_regexp_compiled(std::string_view pattern, std::span<const uint8_t> code) {
-  if (pattern.size() + code.size() > kLargestRegExp) return;
+  size_t size = pattern.size() + code.size();
+  if (size > kLargestRegExp || size > regexp_bytes_left_) return;
   for (const Frame* frame = vm_.top_frame; frame != nullptr; frame = frame->caller) {
     Entry* entry = entry_of(*frame->code->source);
     if (entry == nullptr) continue;
@@ -176,6 +180,7 @@ void DiskCache::on_regexp_compiled(std::string_view pattern, std::span<const uin
     if (entry->regexp_count >= kMaxRegExpsPerPack || !regexps_.emplace(hash, SavedRegExp{entry, nullptr}).second)
       return;
     ++entry->regexp_count;
+    regexp_bytes_left_ -= size;
     entry->is_worth_keeping = true;
     entry->additions.add({RecordKind::RegExp, hash}, [&](Writer& out) { out(pattern, code); });
     return;

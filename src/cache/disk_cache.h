@@ -53,7 +53,7 @@ class DiskCache final : public CodeCache {
   // How many more sources of one kind may have an entry, since a program can make up new code without end.
   struct Budget {
     size_t sources;
-    int64_t bytes;
+    size_t bytes;
   };
 
   struct SavedRegExp {
@@ -77,7 +77,8 @@ class DiskCache final : public CodeCache {
   std::deque<Entry> entries_;
   std::unordered_map<std::string_view, int32_t> by_file_name_;
   std::unordered_map<uint64_t, SavedRegExp> regexps_;  // Those of every pack, by the hash of the pattern.
-  Budget files_{8192, int64_t{1} << 30}, large_generated_{32, 8 << 20}, small_{64, 1 << 20};
+  Budget files_{8192, 1 << 30}, large_generated_{32, 16 << 20}, small_{64, 1 << 20};
+  size_t regexp_bytes_left_ = 16 << 20;
   size_t open_packs_ = 0;
 };
 

@@ -180,6 +180,10 @@ class WarmRuns(CacheTest):
         self.assert_prints(["--max-heap=16M", "a.js"], "")
         self.assertLess(len(self.packs()), 100)
 
+    def test_kept_code_does_not_exhaust_a_small_heap(self):
+        self.write("a.js", "for (let i = 0; i < 100; i++) eval(`'${String(i).padEnd(200000)}'`);")
+        self.settle(["--max-heap=4M", "a.js"], "")
+
     def test_every_kind_of_exit_saves(self):
         for ending, flags, status in [("process.exit(7)", [], 7), ("throw 1", [], 1), ("Promise.reject(1)", [], 1),
                                       ("for (;;);", ["--timeout=50ms"], 1),
