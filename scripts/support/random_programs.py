@@ -1,11 +1,15 @@
-"""Writes random programs that aim at what compiled code speculates on. Each ends, and prints a hash of all it saw."""
+"""Writes random programs that aim at what compiled code speculates on. Each ends, and prints a hash of all it saw.
+
+Given an argument, a program starts from other shapes, constants and built-ins, and meets its upheavals at other times.
+"""
 
 import random
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 
 PRELUDE = """
-var hash = 0, fuel = 0, bits = new Float64Array(1), words = new Int32Array(bits.buffer);
+const other = process.argv.length > 2, scale = other ? 2.5 : 3, label = other ? "b" : "a";
+var hash = 0, fuel = other ? 50 : 0, bits = new Float64Array(1), words = new Int32Array(bits.buffer);
 function see(x) {
   if (typeof x == "number") {
     bits[0] = x === x ? x : 0.125;
@@ -19,6 +23,7 @@ function see(x) {
 }
 function short(x) { return typeof x == "string" && x.length > 40 ? x.slice(-9) : x; }
 function Point(x, y) { this.x = x; this.y = y; }
+function scaled(k) { return label == "a" ? k * scale : k + scale; }
 Point.prototype.z = 7;
 Point.prototype.m = function (k) { return this.x - k; };
 class Base {
@@ -40,6 +45,9 @@ UPHEAVALS = [
     "Array.prototype[9] = {}", "delete objects[0].x", "Object.freeze(objects[1])", "arrays[0].length = 3",
     "Object.setPrototypeOf(objects[0], Base.prototype)", "Math.floor = Math.ceil", "Point.prototype = {{ m: pick }}",
     "Object.freeze(arrays[1])", "objects[4].extra = {}", "Base.prototype.m = k => 3", "g0 = {}",
+    "objects.reverse()", "arrays.reverse()", "objects[0] = {{ y: 5, x: 6, m: pick }}", "Math.abs = Math.sqrt",
+    "Object.defineProperty(Point.prototype, 'x', {{ set(v) {{ g1 = v; }}, configurable: true }})",
+    "delete Base.prototype.y", "arrays[3] = new Float64Array(8)", "scaled = k => -k",
 ]
 
 
@@ -102,6 +110,7 @@ class Writer:
             (0.5, lambda: f"Math.{choice(['min', 'max', 'imul'])}({sub()}, {sub()})"),
             (1.2 if place.functions else 0, lambda: f"f{self.random.randrange(place.functions)}({sub()}, {sub()})"),
             (0.4, lambda: f"{self.member_of('objects', 7, place)}.m({sub()})"),
+            (0.2, lambda: f"scaled({sub()})"),
             (0.2, lambda: f"pick{choice(['(', '.call(null, '])}{sub()}, {sub()})"),
             (0.4, lambda: f"new {choice(['Point', 'Base', 'Derived'])}({sub()}, {sub()}).{choice('xyz')}"),
             (0.3, lambda: f"[{sub()}, {sub()}][{sub()} & {choice('13')}]"),
@@ -176,7 +185,9 @@ class Writer:
     def program(self) -> str:
         count = self.random.randint(1, 4)
         functions = "".join(self.function(index, index == count - 1) for index in range(count))
-        return (f"{PRELUDE}{functions}for (var round = 0; round < 30; round++) {{\n"
+        changes = " ".join(f"try {{ {change.format(self.constant())}; }} catch {{}}"
+                           for change in self.random.sample(UPHEAVALS, 3))
+        return (f"{PRELUDE}if (other) {{ {changes} }}\n{functions}for (var round = 0; round < 30; round++) {{\n"
                 f"  try {{ see(f{count - 1}(round, {self.constant()})); }} catch (error) {{ see(error); }}\n"
                 f"  console.log(hash);\n}}\n")
 

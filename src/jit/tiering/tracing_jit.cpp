@@ -105,12 +105,12 @@ bool TracingJit::is_hot(Trace& trace, uint32_t exit) {
   if (!trace.tree.is_valid() || loop.branch_count >= Policy::kMaxBranches || vm_.is_terminating()) return false;
   if (--trace.exit_countdowns[exit] > 0) return false;
   trace.exit_countdowns[exit] = policy_.exit_step;
-  return forest_.warm_up(trace.exit_heat[exit].steps, loop);
+  return loop.warm_up(trace.exit_heat[exit].steps);
 }
 
 void TracingJit::on_settled(Tree& tree) {
   tree.start_settling();
-  if (tree.is_valid() && forest_.warm_up(tree.settle_steps, tree.loop)) merge(tree);
+  if (tree.is_valid() && tree.loop.warm_up(tree.settle_steps)) merge(tree);
 }
 
 bool TracingJit::on_instruction(Frame& frame) {

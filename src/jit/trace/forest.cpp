@@ -12,6 +12,7 @@ Loop& Forest::add_loop(Code& code, uint32_t index) {
   PhaseScope phase(vm.stats, Phase::Loading);
   Reader loops(vm.cache->compiler_data(code));
   if (loops.is_at_end()) return loop;
+  loop.steps_to_be_hot = 1;
   for (uint32_t skipped = 0; skipped < index; ++skipped) loops.read_bytes();
   Reader reader(loops.read_bytes());
   reader.is_at_end() ? loop.wait(policy.loop_step) : loop.load(reader);
@@ -36,12 +37,6 @@ std::optional<std::vector<uint8_t>> Forest::save(Code& code) {
     writer.write_all(loop != nullptr ? fresh.bytes : unchanged);
   }
   return std::move(writer.bytes);
-}
-
-bool Forest::warm_up(uint8_t& steps, Loop& loop) const {
-  if (steps >= policy.steps) return true;
-  loop.has_news = true;
-  return ++steps == policy.steps;
 }
 
 }  // namespace retrace::jit

@@ -19,8 +19,6 @@ class Forest {
   }
   // For Compiler::save.
   std::optional<std::vector<uint8_t>> save(Code& code);
-  // Takes one step towards being hot, and gives whether that is reached.
-  bool warm_up(uint8_t& steps, Loop& loop) const;
 
   Vm& vm;
   const Policy policy;

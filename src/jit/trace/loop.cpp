@@ -23,7 +23,8 @@ Loop::Loop(Forest& owner, Code& function, uint32_t loop_index)
       facts(FunctionFacts::of(function).loop(index)),
       state(function.loops[index]),
       contexts(function),
-      oracle(function.body->register_count) {}
+      oracle(function.body->register_count),
+      steps_to_be_hot(owner.policy.steps) {}
 
 void Loop::install(std::unique_ptr<Tree> tree, Tree* replaced) {
   trees_.insert(std::ranges::find(trees_, replaced, &std::unique_ptr<Tree>::get), std::move(tree));
@@ -84,11 +85,17 @@ bool Loop::is_due() {
   if (heat.failures >= Policy::kMaxFailures) return blacklist(), false;
   if (state.countdown > 0 || --countdown_ > 0) return false;
   wait(forest.policy.loop_step);
-  return forest.warm_up(heat.steps, *this);
+  return warm_up(heat.steps);
+}
+
+bool Loop::warm_up(uint8_t& steps) {
+  if (steps >= steps_to_be_hot) return true;
+  has_news = true;
+  return ++steps == steps_to_be_hot;
 }
 
 void Loop::hurry() {
-  heat.steps = forest.policy.steps;
+  heat.steps = steps_to_be_hot;
   wait(0);
 }
 
@@ -112,7 +119,7 @@ void Loop::load(Reader& reader) {
   if (!reader.is_at_end()) contexts.load(reader);
   while (!reader.is_at_end()) load_tree(reader.read_bytes());
   if (heat.failures >= Policy::kMaxFailures) return blacklist();
-  wait(heat.steps >= forest.policy.steps ? 0 : forest.policy.loop_step);
+  wait(heat.steps >= steps_to_be_hot ? 0 : forest.policy.loop_step);
 }
 
 void Loop::load_tree(std::span<const uint8_t> bytes) {

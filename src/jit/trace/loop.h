@@ -32,6 +32,8 @@ class Loop final : public CompilerData {
   void wait(int32_t visits);
   // Counts such a visit, and gives whether to record now.
   bool is_due();
+  // Takes one step towards being hot, for the loop or for something in it, and gives whether that is reached.
+  bool warm_up(uint8_t& steps);
   void hurry();
   void blacklist();
 
@@ -47,6 +49,7 @@ class Loop final : public CompilerData {
   Contexts contexts;
   Oracle oracle;
   Heat heat;
+  uint8_t steps_to_be_hot;
   bool folds_primitives = true;
   bool has_news = false;  // There is something to save.
   uint32_t branch_count = 0;

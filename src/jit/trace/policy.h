@@ -1,7 +1,8 @@
 // When compiling pays. Compiling a trace costs about as much as interpreting it three hundred times.
 //
-// A loop, an exit or a tree gets hot in three steps. Whole steps are saved with the code, so what a run leaves lukewarm
-// is compiled by the third, and what does not make a step in one run never changes the cache.
+// A loop, an exit or a tree gets hot in steps, which are saved with the code. A first run takes three. A function that
+// is being run again has shown that compiling it will pay more than once, and takes one, which may be an earlier run's.
+// What does not make a step in one run never changes the cache, so runs settle.
 #pragma once
 
 #include <algorithm>

@@ -13,7 +13,9 @@ void Tree::add(std::unique_ptr<Trace> trace) {
   trace->exit_heat.resize(trace->exits().size());
   for (Heat& heat : trace->exit_heat) {
     bool is_blacklisted = heat.failures >= Policy::kMaxFailures;
-    trace->exit_countdowns.push_back(is_blacklisted ? INT32_MAX : heat.steps >= policy.steps ? 1 : policy.exit_step);
+    trace->exit_countdowns.push_back(is_blacklisted                       ? INT32_MAX
+                                     : heat.steps >= loop.steps_to_be_hot ? 1
+                                                                          : policy.exit_step);
   }
   if (trace->stitch.parent != nullptr) trace->stitch.parent->link_exit(trace->stitch.exit, trace->entry());
   traces_.push_back(std::move(trace));
