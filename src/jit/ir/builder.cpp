@@ -174,9 +174,7 @@ Node* Builder::guard(Node* test, bool expected, Node* value) {
 
   Node* inputs[]{test, value};
   Expression expression(Op::Guard, value->rep, inputs, static_cast<int64_t>(expected), 0);
-  if (Node* existing = values_.find(expression)) {
-    if (is_within(existing->types, value->types)) return existing;
-  }
+  if (Node* existing = values_.find(expression)) return refine(existing, value->types);
   Node* node = append(Op::Guard, value->rep, inputs, static_cast<int64_t>(expected));
   node->types = value->types;
   values_.insert(expression, node, cursor_.block);

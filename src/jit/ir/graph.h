@@ -36,6 +36,7 @@ struct Node {
   Op op;
   Rep rep;
   uint8_t alias_class = 0;
+  bool is_often_premature = false;  // A guard that may well fail if it is made before the code gets there.
   bool is_initializing = false;  // A store into a cell that nothing else can reach yet.
   uint16_t effect_bits = effects().bits;
   TypeSet types = types::kAny;
@@ -135,6 +136,7 @@ class Graph {
   std::pmr::vector<Node*> floating{&memory_};
   Block* loop_header = nullptr;       // Null if nothing jumps back.
   Snapshot* loop_snapshot = nullptr;  // Where a guard that was hoisted out of the loop exits to.
+  bool hoists_from_branches = false;  // Whether to stake the loop on guards that not every iteration meets.
   uint32_t stack_area_size = 0;
 };
 

@@ -90,7 +90,11 @@ bool Lowering::lower_get_constant(const op::GetScopedConstant& instruction) {
 
 Node* Lowering::global_cell(bytecode::operand::Name index, GlobalState state) {
   Node* key = name(index);
-  return try_ask(QueryKind::GlobalCell, key, demand(key), static_cast<uint32_t>(state)).value().value;
+  // A `var`, a function and a built-in are there from the start of a script. Any other global may come late.
+  uint16_t flags = vm_.realm->global->find_binding(vm_, code().key(index))->flags;
+  Node* demanded = demand(key);
+  demanded->is_often_premature = (flags & GlobalCell::kLexical) != 0 || (flags & kDefaultAttributes) == kDefaultAttributes;
+  return try_ask(QueryKind::GlobalCell, key, demanded, static_cast<uint32_t>(state)).value().value;
 }
 
 bool Lowering::lower_get_global(bytecode::operand::Name index) {

@@ -5,8 +5,9 @@
 //     v2 = LoadElements v1          =>   b1: loop
 //     v3 = LoadElement v2, i               v3 = LoadElement v2, i
 //
-// A guard moves only if every iteration passes it, and then exits to the start of the loop. Anything else may move out
-// of a branch too: it is safe wherever its inputs are, because it takes them from the guards it relies on.
+// A guard that has moved exits to the start of the loop. That is always right, but if some iterations skip the guard, it
+// may fail where the loop would not have; so there it is a bet, which is off once it has been lost. Anything else is
+// safe wherever its inputs are, because it takes them from the guards it relies on.
 #include "jit/ir/value_table.h"
 #include "jit/passes/passes.h"
 
@@ -29,6 +30,12 @@ bool is_invariant(const Node* node, uint64_t written) {
                               [](const Node* input) { return input->block != nullptr && input->block->is_in_loop; });
 }
 
+// Such as the body of `if (options)`, which some runs of the loop never enter.
+bool is_invariant_arm(const Block* block) {
+  const Node* branch = block->dominator->terminator();
+  return block->predecessors.size() == 1 && branch->op == Op::Branch && !branch->inputs[0]->block->is_in_loop;
+}
+
 }  // namespace
 
 void hoist_invariants(Graph& graph) {
@@ -42,11 +49,14 @@ void hoist_invariants(Graph& graph) {
 
   // Two arms of a branch may each hoist the same thing. The second becomes an alias of the first.
   ValueTable hoisted(graph);
+  std::span<bool> is_good_bet = graph.make_array<bool>(graph.blocks.size());
   for (Block* block : graph.blocks) {
     if (!block->is_in_loop) continue;
     bool always_runs = block->dominates_cursor;
+    is_good_bet[block->index] = graph.hoists_from_branches && (always_runs || (is_good_bet[block->dominator->index] && !is_invariant_arm(block)));
     std::erase_if(block->nodes, [&](Node* node) {
-      if (!is_invariant(node, written) || (node->has(kMayExit) && !always_runs)) return false;
+      if (!is_invariant(node, written)) return false;
+      if (node->has(kMayExit) && !always_runs && (!is_good_bet[block->index] || node->is_often_premature)) return false;
       if (node->has(kMayExit)) node->snapshot = graph.loop_snapshot;
       node->block = preheader;
       preheader->nodes.push_back(node);

@@ -203,6 +203,8 @@ std::optional<AbortReason> TracingJit::grow_branch(Stitch stitch) {
     is_news |= !cause->has(point.lesson);
     cause->flags |= point.lesson;
   }
+  // Guards that were hoisted exit to the start.
+  if (tree.merges > 0 && point.resume == tree.root().start) tree.loop.hoists_from_branches = false;
   // A path that the tree has elsewhere would only be a copy, and unbiased branches would multiply those.
   if (!is_news && stitch.parent != &tree.root() && recorder_->retries() == 0 && tree.merges < Policy::kMaxEagerMerges) {
     merge(tree);

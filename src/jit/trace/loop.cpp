@@ -105,7 +105,7 @@ void Loop::blacklist() {
 }
 
 void Loop::save(Writer& writer) {
-  writer.write(Heat{heat.steps, heat.failures}, folds_primitives);
+  writer.write(Heat{heat.steps, heat.failures}, folds_primitives, hoists_from_branches);
   writer.write_all(oracle);
   const std::vector<std::unique_ptr<Tree>>& kept = trees_.empty() ? fallen_ : trees_;
   // Contexts only ever pile up. Starting over now and then keeps them bounded.
@@ -114,7 +114,7 @@ void Loop::save(Writer& writer) {
 }
 
 void Loop::load(Reader& reader) {
-  reader.read(heat, folds_primitives);
+  reader.read(heat, folds_primitives, hoists_from_branches);
   reader.read_all(oracle);
   if (!reader.is_at_end()) contexts.load(reader);
   while (!reader.is_at_end()) load_tree(reader.read_bytes());

@@ -51,6 +51,7 @@ class Loop final : public CompilerData {
   Heat heat;
   uint8_t steps_to_be_hot;
   bool folds_primitives = true;
+  bool hoists_from_branches = true;
   bool has_news = false;  // There is something to save.
   uint32_t branch_count = 0;
 

@@ -7,8 +7,10 @@ namespace retrace::jit {
 
 namespace {
 
-constexpr size_t kMaxTraceLength = 8000;
-constexpr size_t kInliningBudget = 2000;  // Once a trace is this long, its own frame's calls are no longer inlined.
+constexpr size_t kMaxTraceLength = 12000;
+// Once a trace is this long, calls are no longer inlined. Those of small functions gain the most, and go on longer.
+constexpr size_t kInliningBudget = 2000, kSmallFunctionBudget = 10000;
+constexpr size_t kSmallFunctionBytes = 200;
 constexpr uint32_t kMaxInliningDepth = 8;
 constexpr uint32_t kMaxInlinedRegisters = 512;
 constexpr uint32_t kMaxRetries = 4;  // After this many guesses about one instruction, there are no more.
@@ -130,7 +132,7 @@ bool Recorder::can_inline(Code& callee) {
   const Context& caller = loop_.contexts[frames_.back().context];
   bool is_recursive =
       std::ranges::any_of(frames_, [&](const Followed& followed) { return followed.frame->code == &callee; });
-  size_t budget = caller.depth == 0 ? kInliningBudget : 2 * kInliningBudget;
+  size_t budget = callee.body->code.size() <= kSmallFunctionBytes ? kSmallFunctionBudget : kInliningBudget;
   return !is_recursive && !callee.body->needs_frame && caller.depth < kMaxInliningDepth && region_.size() < budget &&
          caller.end + callee.body->register_count <= loop_.contexts[kRootContext].end + kMaxInlinedRegisters &&
          !FunctionFacts::of(callee).has_blacklisted_loop();

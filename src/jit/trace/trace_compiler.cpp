@@ -34,6 +34,7 @@ Trace* TraceCompiler::try_compile(Tree& tree, const LoweringInput& input, Stitch
     return try_compile(tree, input, stitch);
   }
 
+  graph.hoists_from_branches = tree.loop.hoists_from_branches;
   optimize(graph);
   if (vm_.options.dump.ir) std::fputs(print(graph, input.contexts, trace->links, lowered.points).c_str(), stderr);
 
