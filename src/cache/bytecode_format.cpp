@@ -1,6 +1,6 @@
 #include "cache/bytecode_format.h"
 
-namespace retrace::cache {
+namespace retrace {
 
 using bytecode::FunctionBody;
 using bytecode::FunctionInfo;
@@ -75,6 +75,10 @@ template <>
 struct Fields<ModuleInfo::IndirectExport> : FourFields {};
 template <>
 struct Fields<ModuleInfo::Hoisted> : TwoFields {};
+
+}  // namespace retrace
+
+namespace retrace::cache {
 
 void write_top_level(Writer& out, const bytecode::CompileResult& result) {
   out(*result.function, result.module != nullptr);

@@ -2,8 +2,8 @@
 // without what compiling them or a direct eval would take: that is in scope_format.h.
 #pragma once
 
+#include "base/archive.h"
 #include "bytecode/compiler.h"
-#include "cache/archive.h"
 
 namespace retrace::cache {
 

@@ -1,4 +1,5 @@
 #include "cache/key.h"
+#include "cache/store.h"
 
 #include <link.h>
 #include <xxhash.h>

@@ -10,8 +10,9 @@
 #include <compare>
 #include <memory>
 
-#include "cache/archive.h"
+#include "base/archive.h"
 #include "cache/key.h"
+#include "cache/store.h"
 
 namespace retrace::cache {
 

@@ -3,9 +3,9 @@
 // is read onto those that surround it.
 #pragma once
 
+#include "base/archive.h"
 #include "bytecode/function.h"
 #include "bytecode/outer_scope.h"
-#include "cache/archive.h"
 
 namespace retrace::cache {
 

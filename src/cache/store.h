@@ -18,9 +18,9 @@
 #include <utility>
 #include <vector>
 
-namespace retrace::cache {
+#include "base/archive.h"
 
-using ByteSpan = std::span<const uint8_t>;
+namespace retrace::cache {
 
 class Descriptor {
  public:

@@ -139,6 +139,21 @@ class WarmRuns(CacheTest):
         counters = self.counters(["elsewhere é/main.mjs"], "3 lib\n")
         self.assertEqual((counters["functions.parsed"], counters["cache.packs.saved"]), (0, 0))
 
+    def test_code_that_inlines_an_edited_module_is_replaced(self):
+        self.write("main.mjs", padded("import { step } from './lib.mjs'; let sum = 0;"
+                                      "for (let i = 0; i < 50000; i++) sum += step(); console.log(sum);"))
+        for amount in (2, 3):
+            self.write("lib.mjs", padded(f"export function step() {{ return {amount}; }}"))
+            self.settle(["main.mjs"], f"{amount * 50000}\n")
+            counters = self.counters(["main.mjs"], f"{amount * 50000}\n")
+            self.assertEqual((counters["traces"], counters["exits"], counters["links.refused"]), (0, 0, 0))
+
+    def test_a_constant_that_differs_in_each_run_is_soon_left_unfolded(self):
+        self.write("a.js", padded("const scale = +process.argv[2]; globalThis.scaled = x => x * scale; let sum = 0;"
+                                  "for (let i = 0; i < 50000; i++) sum += scaled(i & 1); console.log(sum);"))
+        runs = [self.counters(["a.js", str(scale)], f"{scale * 25000}\n") for scale in range(2, 8)]
+        self.assertEqual((runs[-1]["traces"], runs[-1]["exits"], runs[-1]["cache.packs.saved"]), (0, 0, 0))
+
     def test_a_file_that_is_a_module_by_its_syntax_alone(self):
         self.write("a.js", padded("import * as self from './a.js'; export const x = 1; console.log(self.x);"))
         self.assert_prints(["a.js"], "1\n")
@@ -454,6 +469,12 @@ class Commands(CacheTest):
         self.write("a.js", "process.exitCode = Number(process.argv[2]);")
         self.assert_fails(["warm", "a.js", "3"], 3)
         self.assertEqual(self.counters(["a.js", "0"], "")["functions.parsed"], 0)
+
+    def test_one_warming_run_leaves_nothing_to_compile(self):
+        self.write("a.js", padded("for (var i = 0, sum = 0; i < 150; i++) sum += i; console.log(sum);"))
+        self.counters(["warm", "a.js"], "11175\n")
+        counters = self.counters(["a.js"], "11175\n")
+        self.assertEqual((counters["traces"], counters["functions.parsed"], counters["cache.packs.saved"]), (0, 0, 0))
 
     def test_portable_opens_up_a_cache_that_was_private(self):
         self.settle()

@@ -37,7 +37,7 @@ struct Node {
   Rep rep;
   uint8_t alias_class = 0;
   bool is_often_premature = false;  // A guard that may well fail if it is made before the code gets there.
-  bool is_initializing = false;  // A store into a cell that nothing else can reach yet.
+  bool is_initializing = false;     // A store into a cell that nothing else can reach yet.
   uint16_t effect_bits = effects().bits;
   TypeSet types = types::kAny;
   TypeSet input_types = types::kAny;  // Of the first input, which outlasts the removal of aliases.

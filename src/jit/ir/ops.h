@@ -75,14 +75,14 @@ enum class Immediate : uint8_t { None, Number, Offset, Condition, Types, Link, B
   OP(Bound,           Varies, (Varies, Varies),     None,      kAlias) /* A link, below what makes sure it is bound. */ \
   OP(Pin,             Varies, (Varies),             None,      kAlias | kPinned) /* Ties uses to a branch. */          \
                                                                                                                        \
-  /* These exit unless the exact result is an int32 other than -0. */                                                  \
+  /* These exit unless the exact result is an int32 other than -0. One that rules out NaN stays even if unused. */     \
   OP(AddInt32,        Int32,  (Int32, Int32),       None,      kMayExit)                                               \
   OP(SubInt32,        Int32,  (Int32, Int32),       None,      kMayExit)                                               \
   OP(MulInt32,        Int32,  (Int32, Int32),       None,      kMayExit)                                               \
-  OP(DivInt32,        Int32,  (Int32, Int32),       None,      kMayExit)                                               \
-  OP(ModInt32,        Int32,  (Int32, Int32),       None,      kMayExit)                                               \
+  OP(DivInt32,        Int32,  (Int32, Int32),       None,      kGuard)                                                 \
+  OP(ModInt32,        Int32,  (Int32, Int32),       None,      kGuard)                                                 \
   OP(AbsInt32,        Int32,  (Int32),              None,      kMayExit)                                               \
-  OP(DoubleToInt32,   Int32,  (Double),             None,      kMayExit)                                               \
+  OP(DoubleToInt32,   Int32,  (Double),             None,      kGuard)                                                 \
                                                                                                                        \
   OP(AddWrapping,     Int32,  (Int32, Int32),       None,      kPure)                                                  \
   OP(SubWrapping,     Int32,  (Int32, Int32),       None,      kPure)                                                  \

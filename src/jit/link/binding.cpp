@@ -89,7 +89,7 @@ bool Links::bind(LinkId id, const Binding& candidate) {
 
 bool Links::verify(const Query& query) {
   std::optional<Reply> reply = reply_to(query);
-  if (!reply || reply->access != query.access || (reply->watch != nullptr && !query.is_watched)) return false;
+  if (!reply || reply->access != query.access || (reply->watch != nullptr && query.is_watched == 0)) return false;
   pending_->watchpoints.push_back(reply->watch);
   const Binding& result = reply->result;
   if (query.result != kNoLink ? bind(query.result, result)

@@ -4,6 +4,14 @@
 
 #include "runtime/vm.h"
 
+template <>
+struct retrace::Fields<retrace::jit::ContextLayout> {
+  static void of(auto& archive, auto& layout) {
+    auto& [id, depth, base, end, call, return_offset, result, instance] = layout;
+    archive(id, depth, base, end, call, return_offset, result, instance);
+  }
+};
+
 namespace retrace::jit {
 
 std::optional<uint32_t> Contexts::find(Position call, const Code* callee) const {
@@ -95,13 +103,13 @@ bool Contexts::save(CodeCache& cache, Writer& writer) {
     context.id = *id;
     layouts.push_back(context);
   }
-  writer.write_all(layouts);
+  writer(layouts);
   return true;
 }
 
 void Contexts::load(Reader& reader) {
   std::vector<ContextLayout> layouts;
-  reader.read_all(layouts);
+  reader(layouts);
   for (const ContextLayout& layout : layouts) add(layout, nullptr);
 }
 

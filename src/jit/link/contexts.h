@@ -6,7 +6,7 @@
 #include <optional>
 #include <vector>
 
-#include "jit/link/archive.h"
+#include "base/archive.h"
 #include "jit/link/function_facts.h"
 #include "runtime/hooks.h"
 

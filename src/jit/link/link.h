@@ -11,7 +11,7 @@ namespace retrace::jit {
 using LinkId = uint32_t;              // The number of the slot.
 inline constexpr LinkId kNoLink = 0;  // That one is a fixed slot.
 
-enum class LinkKind : uint8_t {
+enum class LinkKind : uint16_t {
   None,
   Value,  // A string, a symbol, an object or a scope.
   Shape,  // As its id.
@@ -37,7 +37,7 @@ struct Binding {
 };
 
 struct Link {
-  enum class Source : uint8_t {
+  enum class Source : uint16_t {
     Static,    // Something in the engine's binary.
     Derived,   // The answer to a query.
     Observed,  // Also bound by the first value that reaches one of its guards, and fits.

@@ -31,7 +31,7 @@ std::optional<Query> Links::ask(const Question& question) {
   if (auto known = lowered().queries.find(question); known != lowered().queries.end()) return queries_[known->second];
   std::optional<Reply> reply = reply_to(question);
   if (!reply) return std::nullopt;
-  Query query{question, kNoLink, 0, reply->access, reply->watch != nullptr};
+  Query query{question, kNoLink, reply->watch != nullptr ? 1U : 0U, reply->access};
   if (reply->result.kind == LinkKind::None) {
     query.constant = reply->result.word;
   } else {
@@ -89,14 +89,10 @@ void Links::attach(uint64_t* table) {
   for (LinkId id = kFirstSlot; id < slot_count(); ++id) table[id] = is_bound(id) ? binding(id).word : kUnboundLink;
 }
 
-void Links::save(Writer& writer) {
-  writer.write_all(links_);
-  writer.write_all(queries_);
-}
+void Links::save(Writer& writer) { writer(links_, queries_); }
 
 void Links::load(Reader& reader) {
-  reader.read_all(links_);
-  reader.read_all(queries_);
+  reader(links_, queries_);
   bindings_.resize(links_.size());
   for (size_t index = 0; index < links_.size(); ++index) {
     const Link& link = links_[index];

@@ -33,9 +33,9 @@ struct Question {
 
 struct Query : Question {
   LinkId result = kNoLink;
-  uint64_t constant = 0;  // The result, if that needs no link.
+  uint32_t is_watched = 0;
   AccessFacts access{};
-  bool is_watched = false;
+  uint64_t constant = 0;  // The result, if that needs no link.
 };
 
 class Links {

@@ -52,7 +52,7 @@ namespace retrace::jit {
   QUERY(GetInherited)           /* prototype, key */
 // clang-format on
 
-enum class QueryKind : uint8_t {
+enum class QueryKind : uint32_t {
 #define QUERY(name) name,
   QUERIES(QUERY)
 #undef QUERY
@@ -83,6 +83,7 @@ struct AccessFacts {
   PropertyAccess::Kind kind{};
   bool is_inline = false;
   bool grows = false;
+  uint8_t unused = 0;  // In place of padding, since this is saved.
 };
 
 struct Reply {

@@ -64,21 +64,14 @@ Value Unit::read(const ExitValue& value, const MachineState& state) const {
 
 void Unit::save(Writer& writer) {
   links.save(writer);
-  writer.write_all(code_.bytes);
-  writer.write(code_.leave_offset, code_.stack_slots);
-  writer.write_all(code_.exits);
-  writer.write_all(code_.exit_values);
-  writer.write_all(code_.literals);
+  writer(code_.bytes, code_.leave_offset, code_.stack_slots, code_.exits, code_.exit_values, code_.literals);
 }
 
 MachineCode Unit::load(Reader& reader) {
   links.load(reader);
   MachineCode code;
-  code.bytes = reader.read_bytes();
-  reader.read(code.leave_offset, code.stack_slots);
-  reader.read_all(code.exits);
-  reader.read_all(code.exit_values);
-  reader.read_all(code.literals);
+  code.bytes = reader.take(reader.count());
+  reader(code.leave_offset, code.stack_slots, code.exits, code.exit_values, code.literals);
   return code;
 }
 

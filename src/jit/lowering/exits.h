@@ -6,7 +6,7 @@
 
 namespace retrace::jit {
 
-enum class ExitKind : uint8_t {
+enum class ExitKind : uint32_t {
   Guard,      // A guess was wrong, or a path was never recorded. If that keeps happening, a branch trace starts here.
   Mismatch,   // On entry: the frame does not fit the type map. Linked to the next sibling.
   InnerExit,  // An inner tree did not get to the end of its loop. kInnerResultSlot has what it gave.
@@ -23,7 +23,7 @@ struct ExitPoint {
   Position resume;
   // If the exit lies between two instructions, taking it shows that the site at `cause` should have this flag.
   Position cause{};
-  Site::Flags lesson = 0;
+  uint32_t lesson = 0;
 };
 
 }  // namespace retrace::jit

@@ -86,6 +86,7 @@ Node* Lowering::test_equality(bool is_strict) {
   return nullptr;
 }
 
+// Here and for typeof, the helper is given a guarded value, or it could be hoisted above the test for Empty.
 Node* Lowering::test_truth(Operand operand) {
   using namespace types;
   auto is_not_zero = [&](Node* integer) {
@@ -101,7 +102,7 @@ Node* Lowering::test_truth(Operand operand) {
     return ir_.emit(Op::SameWord,
                     {guarded(operand, operand.is(kBoolean) ? kBoolean : kOddball), ir_.tagged(Value::kTrue)});
   }
-  return ir_.emit_as(Op::CallPure, Rep::Bool, {helper(to_boolean, "to_boolean"), operand.node});
+  return ir_.emit_as(Op::CallPure, Rep::Bool, {helper(to_boolean, "to_boolean"), guarded(operand, kValue)});
 }
 
 bool Lowering::lower_type_of() {
@@ -114,7 +115,7 @@ bool Lowering::lower_type_of() {
     guarded(in_[0], types);
     return give(constant(type_of(example)));
   }
-  Node* name = ir_.emit_as(Op::CallPure, Rep::Tagged, {helper(type_of, "type_of"), in_[0].node});
+  Node* name = ir_.emit_as(Op::CallPure, Rep::Tagged, {helper(type_of, "type_of"), guarded(in_[0], types::kValue)});
   return give(Builder::typed(name, types::kString));
 }
 

@@ -41,10 +41,10 @@ bool Lowering::lower_set_element() {
              return lower_typed_store(shape, object);
            if (!assume_plain_elements(shape)) return false;
            Node* index = as_index(in_[1]);
-    // Knowing that it is a number saves the write barrier.
-    if (in_[2].is(types::kNumber)) guarded(in_[2], in_[2].is(types::kInt32) ? types::kInt32 : types::kNumber);
-    if (site_->has(Site::kAbsent)) {
-      store_element(object, ir_.emit(Op::ExtendElements, {object, index}), index, in_[2].node);
+           // Knowing that it is a number saves the write barrier.
+           if (in_[2].is(types::kNumber)) guarded(in_[2], in_[2].is(types::kInt32) ? types::kInt32 : types::kNumber);
+           if (site_->has(Site::kAbsent)) {
+             store_element(object, ir_.emit(Op::ExtendElements, {object, index}), index, in_[2].node);
            } else {
              Node* elements = load_elements(object);
              store_element(object, elements, in_bounds(index, load_length(elements)), in_[2].node);

@@ -13,7 +13,7 @@ std::optional<Lowering::Answer> Lowering::try_ask(QueryKind kind, Node* first, N
   };
   std::optional<Query> query = links_.ask({kind, {id_of(first), id_of(second)}, parameter});
   if (!query) return std::nullopt;
-  if (query->is_watched) check_validity();
+  if (query->is_watched != 0) check_validity();
   if (query->result == kNoLink) return Answer{constant(Value::from_bits(query->constant)), query->access};
   Node* result = link(query->result);
   // Other words go only to nodes that never move.

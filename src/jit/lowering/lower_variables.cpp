@@ -93,7 +93,8 @@ Node* Lowering::global_cell(bytecode::operand::Name index, GlobalState state) {
   // A `var`, a function and a built-in are there from the start of a script. Any other global may come late.
   uint16_t flags = vm_.realm->global->find_binding(vm_, code().key(index))->flags;
   Node* demanded = demand(key);
-  demanded->is_often_premature = (flags & GlobalCell::kLexical) != 0 || (flags & kDefaultAttributes) == kDefaultAttributes;
+  demanded->is_often_premature =
+      (flags & GlobalCell::kLexical) != 0 || (flags & kDefaultAttributes) == kDefaultAttributes;
   return try_ask(QueryKind::GlobalCell, key, demanded, static_cast<uint32_t>(state)).value().value;
 }
 

@@ -41,7 +41,7 @@ class Cases {
 };
 
 struct Site {
-  using Flags = uint8_t;
+  using Flags = uint16_t;
   static constexpr Flags kGeneric = 1;  // Guess nothing here.
   static constexpr Flags kThrew = 2;
   static constexpr Flags kJumped = 4, kFellThrough = 8;

@@ -5,8 +5,8 @@
 //     v2 = LoadElements v1          =>   b1: loop
 //     v3 = LoadElement v2, i               v3 = LoadElement v2, i
 //
-// A guard that has moved exits to the start of the loop. That is always right, but if some iterations skip the guard, it
-// may fail where the loop would not have; so there it is a bet, which is off once it has been lost. Anything else is
+// A guard that has moved exits to the start of the loop. That is always right, but if some iterations skip the guard,
+// it may fail where the loop would not have; so there it is a bet, which is off once it has been lost. Anything else is
 // safe wherever its inputs are, because it takes them from the guards it relies on.
 #include "jit/ir/value_table.h"
 #include "jit/passes/passes.h"
@@ -53,7 +53,8 @@ void hoist_invariants(Graph& graph) {
   for (Block* block : graph.blocks) {
     if (!block->is_in_loop) continue;
     bool always_runs = block->dominates_cursor;
-    is_good_bet[block->index] = graph.hoists_from_branches && (always_runs || (is_good_bet[block->dominator->index] && !is_invariant_arm(block)));
+    is_good_bet[block->index] = graph.hoists_from_branches &&
+                                (always_runs || (is_good_bet[block->dominator->index] && !is_invariant_arm(block)));
     std::erase_if(block->nodes, [&](Node* node) {
       if (!is_invariant(node, written)) return false;
       if (node->has(kMayExit) && !always_runs && (!is_good_bet[block->index] || node->is_often_premature)) return false;

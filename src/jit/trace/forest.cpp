@@ -13,8 +13,8 @@ Loop& Forest::add_loop(Code& code, uint32_t index) {
   Reader loops(vm.cache->compiler_data(code));
   if (loops.is_at_end()) return loop;
   loop.steps_to_be_hot = 1;
-  for (uint32_t skipped = 0; skipped < index; ++skipped) loops.read_bytes();
-  Reader reader(loops.read_bytes());
+  for (uint32_t skipped = 0; skipped < index; ++skipped) loops.nested();
+  Reader reader(loops.nested());
   reader.is_at_end() ? loop.wait(policy.loop_step) : loop.load(reader);
   return loop;
 }
@@ -31,12 +31,12 @@ std::optional<std::vector<uint8_t>> Forest::save(Code& code) {
   Reader old(vm.cache->compiler_data(code));
   Writer writer;
   for (Loop* loop : changed) {
-    std::span<const uint8_t> unchanged = old.is_at_end() ? std::span<const uint8_t>() : old.read_bytes();
+    std::span<const uint8_t> unchanged = old.is_at_end() ? std::span<const uint8_t>() : old.nested();
     Writer fresh;
     if (loop != nullptr) loop->save(fresh);
-    writer.write_all(loop != nullptr ? fresh.bytes : unchanged);
+    writer.nest(loop != nullptr ? fresh.bytes() : unchanged);
   }
-  return std::move(writer.bytes);
+  return std::vector(writer.bytes().begin(), writer.bytes().end());
 }
 
 }  // namespace retrace::jit

@@ -8,10 +8,10 @@ namespace retrace::jit {
 
 namespace {
 
-std::vector<uint8_t> bytes_of(Tree& tree) {
+Writer image_of(Tree& tree) {
   Writer writer;
   tree.save(writer);
-  return std::move(writer.bytes);
+  return writer;
 }
 
 }  // namespace
@@ -55,11 +55,11 @@ std::unique_ptr<Tree> Loop::take(Tree& tree) {
 void Loop::revive() {
   has_trees_to_revive_ = false;
   PhaseScope phase(forest.vm.stats, Phase::Loading);
-  std::vector<std::vector<uint8_t>> images;
+  std::vector<Writer> images;
   for (const auto& tree : fallen_) {
-    if (tree->is_from_cache) images.push_back(bytes_of(*tree));
+    if (tree->is_from_cache) images.push_back(image_of(*tree));
   }
-  for (const std::vector<uint8_t>& image : images) load_tree(image);
+  for (const Writer& image : images) load_tree(image.bytes());
   forest.vm.stats.count("trees.revived", images.size());
   wait(forest.policy.loop_step);
 }
@@ -105,19 +105,17 @@ void Loop::blacklist() {
 }
 
 void Loop::save(Writer& writer) {
-  writer.write(Heat{heat.steps, heat.failures}, folds_primitives, hoists_from_branches);
-  writer.write_all(oracle);
+  writer(Heat{heat.steps, heat.failures}, folds_primitives, hoists_from_branches, oracle);
   const std::vector<std::unique_ptr<Tree>>& kept = trees_.empty() ? fallen_ : trees_;
   // Contexts only ever pile up. Starting over now and then keeps them bounded.
   if (kept.empty() || contexts.size() > Policy::kMaxSavedContexts || !contexts.save(*forest.vm.cache, writer)) return;
-  for (const auto& tree : kept) writer.write_all(bytes_of(*tree));
+  for (const auto& tree : kept) writer.nest(image_of(*tree).bytes());
 }
 
 void Loop::load(Reader& reader) {
-  reader.read(heat, folds_primitives, hoists_from_branches);
-  reader.read_all(oracle);
+  reader(heat, folds_primitives, hoists_from_branches, oracle);
   if (!reader.is_at_end()) contexts.load(reader);
-  while (!reader.is_at_end()) load_tree(reader.read_bytes());
+  while (!reader.is_at_end()) load_tree(reader.nested());
   if (heat.failures >= Policy::kMaxFailures) return blacklist();
   wait(heat.steps >= steps_to_be_hot ? 0 : forest.policy.loop_step);
 }

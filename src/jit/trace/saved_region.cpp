@@ -71,14 +71,10 @@ Region SavedRegion::take_bound(TreeLinks links, const Contexts& contexts) {
   return region;
 }
 
-void SavedRegion::save(Writer& writer) const {
-  writer.write_all(sites_);
-  writer.write_all(references_);
-}
+void SavedRegion::save(Writer& writer) const { writer(sites_, references_); }
 
 void SavedRegion::load(Reader& reader, const std::function<std::optional<uint32_t>(uint32_t)>& renumber) {
-  reader.read_all(sites_);
-  reader.read_all(references_);
+  reader(sites_, references_);
   for (Reference& reference : references_) {
     std::optional<uint32_t> trace = renumber(reference.trace);
     reference = {trace ? reference.link : kNoLink, static_cast<uint16_t>(trace.value_or(0)), reference.role};

@@ -27,7 +27,7 @@ class SavedRegion {
   void load(Reader& reader, const std::function<std::optional<uint32_t>(uint32_t)>& renumber);
 
  private:
-  enum class Role : uint8_t { Shape, Callee, Key };
+  enum class Role : uint16_t { Shape, Callee, Key };
   struct Reference {
     LinkId link;  // kNoLink if its trace is gone.
     uint16_t trace;
@@ -38,7 +38,7 @@ class SavedRegion {
     std::array<TypeSet, 3> operands;
     TypeSet result;
     Site::Flags flags;
-    uint8_t reference_count;
+    uint16_t reference_count;
   };
 
   std::vector<SavedSite> sites_;

@@ -44,17 +44,14 @@ std::vector<const Links*> Tree::all_links() const {
 }
 
 void Tree::save(Writer& writer) {
-  writer.write(accepts_any_types, settle_steps, merges, static_cast<uint32_t>(traces_.size()));
+  writer(accepts_any_types, settle_steps, merges, static_cast<uint32_t>(traces_.size()));
   for (const auto& trace : traces_) {
     auto parent = static_cast<uint32_t>(std::ranges::find(traces_, trace->stitch.parent, &std::unique_ptr<Trace>::get) -
                                         traces_.begin());
-    writer.write(parent, trace->stitch.exit, trace->start, trace->retries);
-    writer.write_all(trace->points);
-    writer.write_all(trace->exit_heat);
+    writer(parent, trace->stitch.exit, trace->start, trace->retries, trace->points, trace->exit_heat);
     trace->save(writer);
   }
-  writer.write_all(region_.entry_types);
-  writer.write_all(region_.closing_types);
+  writer(region_.entry_types, region_.closing_types);
   SavedRegion saved = dormant_;
   saved.add(region_, all_links());
   saved.save(writer);
@@ -62,15 +59,14 @@ void Tree::save(Writer& writer) {
 
 bool Tree::load(Reader& reader) {
   is_from_cache = true;
-  reader.read(accepts_any_types, settle_steps, merges);
+  reader(accepts_any_types, settle_steps, merges);
   std::vector<Trace*> loaded;  // Null for those that are left out.
-  for (uint32_t count = reader.read_count(); loaded.size() < count;) {
+  for (uint32_t count = reader.count(); loaded.size() < count;) {
     std::unique_ptr<Trace> trace = load_trace(reader, loaded);
     if (loaded.emplace_back(trace.get()) != nullptr) add(std::move(trace));
     if (traces_.empty()) return false;
   }
-  reader.read_all(region_.entry_types);
-  reader.read_all(region_.closing_types);
+  reader(region_.entry_types, region_.closing_types);
   dormant_.load(reader, [&](uint32_t saved) -> std::optional<uint32_t> {
     if (loaded[saved] == nullptr) return std::nullopt;
     return saved - std::count(loaded.begin(), loaded.begin() + saved, nullptr);
@@ -80,12 +76,10 @@ bool Tree::load(Reader& reader) {
 }
 
 std::unique_ptr<Trace> Tree::load_trace(Reader& reader, std::span<Trace* const> earlier) {
-  uint32_t parent = reader.read_count();
-  Stitch stitch{earlier.empty() ? nullptr : earlier[parent], reader.read_count()};
+  uint32_t parent = reader.count();
+  Stitch stitch{earlier.empty() ? nullptr : earlier[parent], reader.count()};
   auto trace = std::make_unique<Trace>(*this, stitch);
-  reader.read(trace->start, trace->retries);
-  reader.read_all(trace->points);
-  reader.read_all(trace->exit_heat);
+  reader(trace->start, trace->retries, trace->points, trace->exit_heat);
   MachineCode code = trace->load(reader);
 
   std::string_view rejection = !earlier.empty() && stitch.parent == nullptr ? "traces.rejected.parent"

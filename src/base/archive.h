@@ -4,16 +4,20 @@
 #pragma once
 
 #include <algorithm>
+#include <cstdint>
 #include <cstring>
 #include <optional>
+#include <span>
 #include <string>
 #include <type_traits>
+#include <utility>
 #include <vector>
 
 #include "base/assert.h"
-#include "cache/store.h"
 
-namespace retrace::cache {
+namespace retrace {
+
+using ByteSpan = std::span<const uint8_t>;
 
 // Has no padding, which would carry stray memory into a file.
 template <typename T>
@@ -46,6 +50,13 @@ class Writer {
     size_t padding = -size_ % alignment;
     bytes_.resize(bytes_.size() + padding);
     size_ += padding;
+  }
+
+  // Another Writer's bytes, for a Reader of their own.
+  void nest(ByteSpan bytes) {
+    count(bytes.size());
+    align(alignof(uint64_t));
+    append(bytes);
   }
 
   struct Mark {
@@ -116,12 +127,20 @@ class Reader {
     ByteSpan bytes = take(count());
     return {reinterpret_cast<const char*>(bytes.data()), bytes.size()};
   }
+  ByteSpan nested() {
+    uint32_t size = count();
+    align(alignof(uint64_t));
+    return take(size);
+  }
+  bool is_at_end() const { return rest_.empty(); }
   ByteSpan take(size_t size) {
     CHECK(size <= rest_.size());
     return std::exchange(rest_, rest_.subspan(size)).first(size);
   }
 
  private:
+  void align(size_t alignment) { take(-reinterpret_cast<uintptr_t>(rest_.data()) % alignment); }
+
   template <typename T>
   void get(T& value) {
     if constexpr (Plain<T>) {
@@ -132,7 +151,7 @@ class Reader {
       using Item = std::ranges::range_value_t<T>;
       uint32_t size = count();
       if constexpr (Plain<Item>) {
-        take(-reinterpret_cast<uintptr_t>(rest_.data()) % alignof(Item));
+        align(alignof(Item));
         const auto* first = reinterpret_cast<const Item*>(take(size * sizeof(Item)).data());
         value.assign(first, first + size);
       } else {
@@ -147,4 +166,4 @@ class Reader {
   ByteSpan rest_;
 };
 
-}  // namespace retrace::cache
+}  // namespace retrace
