@@ -96,6 +96,7 @@ void Heap::collect_if_due() {
 void Heap::collect(Collection collection) {
   client_.collection_started();
   ++collection_count_;
+  marker_.collection_ = collection;
   retire_runs();
   // What is allocated is told by the old marks, so the ambiguous roots are found before those are cleared.
   roots_.clear();

@@ -40,6 +40,8 @@ class Marker {
     return !space_.contains(address) || space_[space_.index_of(cell)].is_marked(address % kBlockSize);
   }
 
+  bool is_full() const { return collection_ == Collection::Full; }
+
   // If set, gets each cell as it is marked, until this collection's marking ends. For following chains of ephemerons.
   std::vector<const Cell*>* journal = nullptr;
 
@@ -50,6 +52,7 @@ class Marker {
   void mark_new(Cell* cell);
 
   BlockSpace& space_;
+  Collection collection_ = Collection::Young;
   uint8_t colour_ = kColourA;
   size_t marked_bytes_ = 0;
   std::vector<Cell*> stack_;  // Marked in their blocks, but yet to be touched: to get their colour and be traced.

@@ -1,5 +1,6 @@
 #include "runtime/code.h"
 
+#include <algorithm>
 #include <cstdio>
 
 #include "bytecode/printer.h"
@@ -7,6 +8,17 @@
 #include "runtime/vm.h"
 
 namespace retrace {
+
+namespace {
+
+// Or words that lie outside the heap.
+std::array<const Cell*, 4> cells_of(const gc::Heap& heap, const InlineCache& cache) {
+  const PropertyAccess& access = cache.access;
+  return {cache.has_shape() ? heap.cell_with_id(cache.shape_id) : nullptr, access.value.as_cell(), access.new_shape,
+          access.watch};
+}
+
+}  // namespace
 
 syntax::SourceLocation Source::locate(uint32_t position) {
   if (lines == nullptr) lines = std::make_unique<syntax::LineTable>(text);
@@ -74,12 +86,18 @@ void Code::trace(gc::Marker& marker) {
   for (const String* text : strings) marker.mark(text);
   for (const Code* inner : inner_functions_) marker.mark(inner);
   for (const InlineCache& cache : caches) {
-    if (cache.has_shape()) marker.mark(heap_->cell_with_id(cache.shape_id));
-    marker.mark_word(cache.access.value.bits());
-    marker.mark(cache.access.new_shape);
-    marker.mark(cache.access.watch);
+    if (cache.shape_id != 0 && marker.is_full()) continue;
+    for (const Cell* cell : cells_of(*heap_, cache)) marker.mark(cell);
   }
   if (compiler_data != nullptr) compiler_data->trace(marker);
+}
+
+void Code::sweep_old(const gc::Marker& marker) {
+  for (InlineCache& cache : caches) {
+    if (!std::ranges::all_of(cells_of(*heap_, cache), [&](const Cell* cell) { return marker.is_marked(cell); }))
+      cache = {};
+  }
+  if (compiler_data != nullptr) compiler_data->sweep_old(marker);
 }
 
 }  // namespace retrace

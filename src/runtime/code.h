@@ -59,6 +59,7 @@ class CompilerData {
  public:
   virtual ~CompilerData() = default;
   virtual void trace(gc::Marker& marker) = 0;
+  virtual void sweep_old(const gc::Marker& marker) = 0;
 };
 
 class Code : public Managed {
@@ -80,7 +81,10 @@ class Code : public Managed {
     return *reinterpret_cast<Feedback*>(feedback_origin_ + reinterpret_cast<uintptr_t>(instruction) / 2);
   }
 
+  // What a function has seen must not outlive its use just because the function does. So in a full collection property
+  // caches keep nothing alive, and are emptied if they would have to.
   void trace(gc::Marker& marker);
+  void sweep_old(const gc::Marker& marker);
 
   Entry entry = nullptr;  // For every tier. It checks the stack, and enters the function's realm.
   Realm* realm = nullptr;

@@ -99,6 +99,7 @@ struct Scope : CellOf<CellKind::Scope> {
 //   void trace(gc::Marker&);              call heap.write_barrier(this) after changing what it marks
 //   void mark_ephemerons(gc::Marker&);    while T is marked, until nothing new is found
 //   void sweep_weak(const gc::Marker&);   after every collection that T survives
+//   void sweep_old(const gc::Marker&);    the same, but only after a full collection
 // A destructor must not touch other cells.
 struct Managed : CellOf<CellKind::Managed> {
   struct Methods {
@@ -106,11 +107,12 @@ struct Managed : CellOf<CellKind::Managed> {
     void (*trace)(Managed*, gc::Marker&);
     void (*mark_ephemerons)(Managed*, gc::Marker&);
     void (*sweep_weak)(Managed*, const gc::Marker&);
+    void (*sweep_old)(Managed*, const gc::Marker&);
   };
 
   template <typename T>
   static constexpr Methods kMethodsOf = [] {
-    Methods methods{[](Managed* self) { static_cast<T*>(self)->~T(); }, nullptr, nullptr, nullptr};
+    Methods methods{[](Managed* self) { static_cast<T*>(self)->~T(); }, nullptr, nullptr, nullptr, nullptr};
     if constexpr (requires { &T::trace; }) {
       methods.trace = [](Managed* self, gc::Marker& marker) { static_cast<T*>(self)->trace(marker); };
     }
@@ -121,6 +123,9 @@ struct Managed : CellOf<CellKind::Managed> {
     }
     if constexpr (requires { &T::sweep_weak; }) {
       methods.sweep_weak = [](Managed* self, const gc::Marker& marker) { static_cast<T*>(self)->sweep_weak(marker); };
+    }
+    if constexpr (requires { &T::sweep_old; }) {
+      methods.sweep_old = [](Managed* self, const gc::Marker& marker) { static_cast<T*>(self)->sweep_old(marker); };
     }
     return methods;
   }();

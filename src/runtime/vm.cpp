@@ -93,6 +93,7 @@ void Vm::sweep(gc::Collection collection, const gc::Marker& marker) {
   auto destroy_if_dead = [&](Managed* cell) {
     bool is_dead = !marker.is_marked(cell);
     if (is_dead) cell->methods->destroy(cell);
+    if (!is_dead && marker.is_full() && cell->methods->sweep_old != nullptr) cell->methods->sweep_old(cell, marker);
     return is_dead;
   };
   if (collection == gc::Collection::Full) {

@@ -18,6 +18,7 @@ constexpr char kTwoLoops[] = "function f() { for (;;); } function g() { for (;;)
 struct Note final : CompilerData {
   explicit Note(std::string to_save) : text(std::move(to_save)) {}
   void trace(gc::Marker&) override {}
+  void sweep_old(const gc::Marker&) override {}
 
   std::string text;  // Empty if nothing has changed.
 };

@@ -54,7 +54,7 @@ TEST(Optimizer, ANativeIsCalledOnUnboxedArguments) {
 }
 
 TEST(Optimizer, ACharacterCodeIsReadInLine) {
-  EXPECT_EQ(ops_of("sum ^= 'text'.charCodeAt(i & 3);"), "And Guard LoadCodeUnit Xor");
+  EXPECT_EQ(ops_of("sum ^= 'text'.charCodeAt(i & 3);"), "And Guard Flatten LoadCodeUnit Xor");
 }
 
 }  // namespace

@@ -60,4 +60,11 @@ void FunctionFacts::trace(gc::Marker& marker) {
   }
 }
 
+void FunctionFacts::sweep_old(const gc::Marker& marker) {
+  for (const auto& loop : loops_) {
+    if (loop != nullptr && loop->trees != nullptr) loop->trees->sweep_old(marker);
+  }
+  is_on_stack = false;
+}
+
 }  // namespace retrace::jit

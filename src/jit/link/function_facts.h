@@ -76,6 +76,9 @@ class FunctionFacts final : public CompilerData {
   const LoopFacts* existing_loop(uint32_t index) const { return loops_[index].get(); }  // Or null.
   bool has_blacklisted_loop() const;
   void trace(gc::Marker& marker) override;
+  void sweep_old(const gc::Marker& marker) override;
+
+  bool is_on_stack = false;  // During a full collection: its trees may be running.
 
  private:
   const bytecode::FunctionBody& body_;

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <string>
 
 #include "runtime/vm.h"
@@ -19,6 +20,8 @@ enum class LinkKind : uint16_t {
   Global,  // A GlobalCell.
   Word,    // An address outside the heap, or the first word of a new object.
 };
+
+using CellVisitor = std::function<void(const Cell*)>;  // May be given null.
 
 struct Binding {
   static Binding of(Value value) {

@@ -102,9 +102,9 @@ void Links::load(Reader& reader) {
   }
 }
 
-void Links::trace(gc::Marker& marker) const {
-  for (const Binding& bound : bindings_) marker.mark(bound.cell);
-  for (const Cell* shape : shunned_) marker.mark(shape);
+void Links::for_each_cell(const CellVisitor& visit) const {
+  for (const Binding& bound : bindings_) visit(bound.cell);
+  for (const Cell* shape : shunned_) visit(shape);
 }
 
 }  // namespace retrace::jit

@@ -71,7 +71,7 @@ class Links {
 
   void save(Writer& writer);
   void load(Reader& reader);
-  void trace(gc::Marker& marker) const;
+  void for_each_cell(const CellVisitor& visit) const;
 
  private:
   struct Lowered {  // Only until the table is attached.

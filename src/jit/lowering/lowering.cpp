@@ -58,6 +58,9 @@ void Lowering::follow_next_edges() {
     join(taken);
   }
   edges_.erase(taken.begin(), taken.end());
+  // The same function may have been entered from several arms.
+  Node*& entered = context_links_[position_.context];
+  if (entered->block != nullptr && !entered->block->dominates_cursor) entered = ir_.pin(entered->origin());
 }
 
 void Lowering::join(std::span<Edge> edges) {
@@ -107,9 +110,6 @@ void Lowering::join(std::span<Edge> edges) {
   ir_.merge(cursors);
   for (const PendingPhi& phi : phis) joined.slots[phi.slot] = {ir_.phi(phi.rep, phi.types, phi.inputs), true};
   state_ = std::move(joined);
-  // The same function may have been entered from several arms.
-  Node*& entered = context_links_[position_.context];
-  if (entered->block != nullptr && !entered->block->dominates_cursor) entered = ir_.pin(entered->origin());
 }
 
 void Lowering::lower_instruction() {

@@ -87,12 +87,12 @@ bool Region::merge(const Region& other) {
   return changed;
 }
 
-void Region::trace(gc::Marker& marker) const {
+void Region::for_each_cell(const CellVisitor& visit) const {
   for (const std::vector<Site>& sites : sites_) {
     for (const Site& site : sites) {
-      for (const Shape* shape : site.shapes.all()) marker.mark(shape);
-      for (const Cell* callee : site.callees.all()) marker.mark(callee);
-      marker.mark(site.key);
+      for (const Shape* shape : site.shapes.all()) visit(shape);
+      for (const Cell* callee : site.callees.all()) visit(callee);
+      visit(site.key);
     }
   }
 }

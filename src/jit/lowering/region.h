@@ -12,6 +12,7 @@
 
 #include "jit/ir/types.h"
 #include "jit/link/contexts.h"
+#include "jit/link/link.h"
 
 namespace retrace::jit {
 
@@ -78,7 +79,7 @@ class Region {
   size_t context_count() const { return sites_.size(); }
   bool merge(const Region& other);  // Gives whether that changed anything.
 
-  void trace(gc::Marker& marker) const;
+  void for_each_cell(const CellVisitor& visit) const;
 
   // By register, for those that are live at the loop's header: on entering the loop, and on jumping back.
   std::vector<TypeSet> entry_types, closing_types;

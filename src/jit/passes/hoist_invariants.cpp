@@ -25,7 +25,8 @@ uint64_t memory_written_by_loop(const Graph& graph) {
 }
 
 bool is_invariant(const Node* node, uint64_t written) {
-  if (node->has(kPinned) || (node->reads() & written) != 0) return false;
+  // Flattening a rope is no small thing to do for a loop that may not run at all.
+  if (node->has(kPinned) || node->has(kMayCollect) || (node->reads() & written) != 0) return false;
   return std::ranges::none_of(node->inputs,
                               [](const Node* input) { return input->block != nullptr && input->block->is_in_loop; });
 }

@@ -48,7 +48,7 @@ Result<void> TracingJit::on_hot_loop(Frame& frame, uint32_t index) {
   frame.code->loops[index].countdown = 0;
   Loop& loop = forest_.loop(*frame.code, index);
   if (running_trees_ == 0 && !recorder_) loop.free_retired();
-  loop.revive_cached_trees();
+  loop.wake_trees();
   // Inlined calls do not check the stack, so near its end the interpreter makes them.
   bool has_room = !vm_.stack_limit.exceeded();
   int32_t offset = has_room && loop.tree_count() > 0 ? run_trees(loop, frame) : kTreeNotEntered;
@@ -136,7 +136,11 @@ void TracingJit::on_fired(Watchpoint& watchpoint) {
 }
 
 void TracingJit::mark_roots(gc::Marker& marker) {
-  if (recorder_) recorder_->region().trace(marker);
+  if (recorder_) recorder_->region().for_each_cell([&](const Cell* cell) { marker.mark(cell); });
+  if (!marker.is_full()) return;
+  for (const Frame* frame = vm_.top_frame; frame != nullptr; frame = frame->caller) {
+    if (frame->code->compiler_data != nullptr) FunctionFacts::of(*frame->code).is_on_stack = true;
+  }
 }
 
 void TracingJit::start_recording(Loop& loop, Frame& frame, std::optional<Stitch> origin) {

@@ -37,10 +37,12 @@ void Loop::install(std::unique_ptr<Tree> tree, Tree* replaced) {
 void Loop::invalidate(Tree& tree) {
   // One that is still being compiled or loaded will find out.
   if (std::ranges::count(trees_, &tree, &std::unique_ptr<Tree>::get) == 0) return tree.invalidate();
-  has_trees_to_revive_ |= tree.is_from_cache && invalidations_ < Policy::kMaxRevivals;
+  // Cached code runs from the first entry, so it meets changes that came before it was first compiled. It may well fit
+  // how things are now.
+  if (tree.is_from_cache && invalidations_ < Policy::kMaxRevivals) sleeping_.push_back(image_of(tree));
   fallen_.push_back(take(tree));
   link_siblings();
-  wait(has_trees_to_revive_ ? 0 : Policy::backed_off(forest.policy.loop_step, invalidations_));
+  wait(!sleeping_.empty() ? 0 : Policy::backed_off(forest.policy.loop_step, invalidations_));
   ++invalidations_;
 }
 
@@ -52,15 +54,10 @@ std::unique_ptr<Tree> Loop::take(Tree& tree) {
   return taken;
 }
 
-void Loop::revive() {
-  has_trees_to_revive_ = false;
+void Loop::load_sleeping_trees() {
   PhaseScope phase(forest.vm.stats, Phase::Loading);
-  std::vector<Writer> images;
-  for (const auto& tree : fallen_) {
-    if (tree->is_from_cache) images.push_back(image_of(*tree));
-  }
-  for (const Writer& image : images) load_tree(image.bytes());
-  forest.vm.stats.count("trees.revived", images.size());
+  forest.vm.stats.count("trees.revived", sleeping_.size());
+  for (const Writer& image : std::exchange(sleeping_, {})) load_tree(image.bytes());
   wait(forest.policy.loop_step);
 }
 
@@ -106,10 +103,13 @@ void Loop::blacklist() {
 
 void Loop::save(Writer& writer) {
   writer(Heat{heat.steps, heat.failures}, folds_primitives, hoists_from_branches, oracle);
-  const std::vector<std::unique_ptr<Tree>>& kept = trees_.empty() ? fallen_ : trees_;
+  const std::vector<std::unique_ptr<Tree>>& kept = trees_.empty() && sleeping_.empty() ? fallen_ : trees_;
   // Contexts only ever pile up. Starting over now and then keeps them bounded.
-  if (kept.empty() || contexts.size() > Policy::kMaxSavedContexts || !contexts.save(*forest.vm.cache, writer)) return;
+  if ((kept.empty() && sleeping_.empty()) || contexts.size() > Policy::kMaxSavedContexts ||
+      !contexts.save(*forest.vm.cache, writer))
+    return;
   for (const auto& tree : kept) writer.nest(image_of(*tree).bytes());
+  for (const Writer& image : sleeping_) writer.nest(image.bytes());
 }
 
 void Loop::load(Reader& reader) {
@@ -129,9 +129,26 @@ void Loop::load_tree(std::span<const uint8_t> bytes) {
 
 void Loop::trace(gc::Marker& marker) {
   contexts.trace(marker);
+  if (marker.is_full() && !FunctionFacts::of(code).is_on_stack) return;
   for (const auto* trees : {&trees_, &fallen_, &retired_}) {
-    for (const auto& tree : *trees) tree->trace(marker);
+    for (const auto& tree : *trees) tree->for_each_cell([&](const Cell* cell) { marker.mark(cell); });
   }
+}
+
+void Loop::sweep_old(const gc::Marker& marker) {
+  if (FunctionFacts::of(code).is_on_stack) return;
+  auto has_lost_a_cell = [&](const std::unique_ptr<Tree>& tree) {
+    bool has_lost = false;
+    tree->for_each_cell([&](const Cell* cell) { has_lost |= !marker.is_marked(cell); });
+    return has_lost;
+  };
+  retired_.clear();
+  std::erase_if(fallen_, has_lost_a_cell);
+  // All siblings go together, so that they keep their order.
+  if (std::ranges::none_of(trees_, has_lost_a_cell)) return;
+  for (const auto& tree : std::exchange(trees_, {})) sleeping_.push_back(image_of(*tree));
+  link_siblings();
+  wait(0);
 }
 
 }  // namespace retrace::jit

@@ -19,11 +19,9 @@ class Loop final : public CompilerData {
   void install(std::unique_ptr<Tree> tree, Tree* replaced = nullptr);
   // Something that the tree assumed has changed.
   void invalidate(Tree& tree);
-  // Cached code ran from the first entry, so it has met changes that came before it was first compiled. It may well fit
-  // how things are now, and is bound afresh.
-  void revive_cached_trees() {
-    if (has_trees_to_revive_) [[unlikely]]
-      revive();
+  void wake_trees() {
+    if (!sleeping_.empty()) [[unlikely]]
+      load_sleeping_trees();
   }
   // Only while no compiled code is running and nothing is being recorded.
   void free_retired() { retired_.clear(); }
@@ -39,7 +37,10 @@ class Loop final : public CompilerData {
 
   void save(Writer& writer);
   void load(Reader& reader);
+  // In a full collection, only trees that may be running keep alive what they are bound to. Any other that loses
+  // something is put to sleep.
   void trace(gc::Marker& marker) override;
+  void sweep_old(const gc::Marker& marker) override;
 
   Forest& forest;
   Code& code;
@@ -59,15 +60,15 @@ class Loop final : public CompilerData {
   std::unique_ptr<Tree> take(Tree& tree);
   void link_siblings();
   void load_tree(std::span<const uint8_t> bytes);
-  void revive();
+  void load_sleeping_trees();
 
   std::vector<std::unique_ptr<Tree>> trees_;
   std::vector<std::unique_ptr<Tree>>
       fallen_;  // Invalidated, and not yet replaced: better than nothing for the next run.
   std::vector<std::unique_ptr<Tree>> retired_;  // They may still be running.
+  std::vector<Writer> sleeping_;                // Trees as they would be saved, to be bound afresh when next wanted.
   int32_t countdown_ = 0;
   uint32_t invalidations_ = 0;
-  bool has_trees_to_revive_ = false;
 };
 
 }  // namespace retrace::jit

@@ -113,6 +113,7 @@ void Recorder::note_outcome(Followed& followed, bool threw) {
 
 Recorder::Status Recorder::reach_inner_loop(Frame& frame) {
   Loop& inner = loop_.forest.loop(*frame.code, frame.pc->as<bytecode::op::LoopHeader>().loop);
+  inner.wake_trees();
   if (inner.facts.is_blacklisted) return abort(AbortReason::InnerLoopBlacklisted);
   if (inner.tree_count() == 0) {
     // It is at least as hot as this loop, so it is recorded right now.

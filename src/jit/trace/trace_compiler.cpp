@@ -35,6 +35,7 @@ Trace* TraceCompiler::try_compile(Tree& tree, const LoweringInput& input, Stitch
   }
 
   graph.hoists_from_branches = tree.loop.hoists_from_branches;
+  if (trace->links.slot_count() > kMaxLinks) return nullptr;
   optimize(graph);
   if (vm_.options.dump.ir) std::fputs(print(graph, input.contexts, trace->links, lowered.points).c_str(), stderr);
 

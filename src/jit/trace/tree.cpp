@@ -39,6 +39,7 @@ void Tree::start_settling() {
 
 std::vector<const Links*> Tree::all_links() const {
   std::vector<const Links*> links;
+  links.reserve(traces_.size());
   for (const auto& trace : traces_) links.push_back(&trace->links);
   return links;
 }
@@ -95,15 +96,19 @@ std::unique_ptr<Trace> Tree::load_trace(Reader& reader, std::span<Trace* const> 
   return nullptr;
 }
 
-void Tree::trace(gc::Marker& marker) const {
-  region_.trace(marker);
-  for (const auto& trace : traces_) trace->links.trace(marker);
-  for (const Watchpoint* watchpoint : watchpoints_) marker.mark(watchpoint);
+void Tree::for_each_cell(const CellVisitor& visit) const {
+  region_.for_each_cell(visit);
+  for (const auto& trace : traces_) trace->links.for_each_cell(visit);
+  for (const Watchpoint* watchpoint : watchpoints_) visit(watchpoint);
 }
 
 Contexts& Tree::contexts() { return loop.contexts; }
 
-const void* Tree::loop_entry(Code& code, uint32_t index) { return &loop.forest.loop(code, index).facts.entry; }
+const void* Tree::loop_entry(Code& code, uint32_t index) {
+  Loop& called = loop.forest.loop(code, index);
+  called.wake_trees();
+  return &called.facts.entry;
+}
 
 void Tree::depend_on(Watchpoint* watchpoint) {
   for (; watchpoint != nullptr && is_valid_; watchpoint = watchpoint->next) {

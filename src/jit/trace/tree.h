@@ -53,7 +53,7 @@ class Tree final : public LinkOwner {
   void save(Writer& writer);
   // False if its root cannot run. A branch that cannot is left out.
   bool load(Reader& reader);
-  void trace(gc::Marker& marker) const;
+  void for_each_cell(const CellVisitor& visit) const;
 
   Contexts& contexts() override;
   const void* loop_entry(Code& code, uint32_t index) override;

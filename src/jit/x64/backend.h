@@ -42,6 +42,7 @@ enum class FixedSlot : uint32_t {
 };
 
 inline constexpr unsigned kLinkShift = 48;
+inline constexpr uint32_t kMaxLinks = 1U << (64 - kLinkShift);
 // What a link's slot holds until it is bound, and once it is no use trying. Neither is a value or a shape's id.
 inline constexpr uint64_t kUnboundLink = UINT64_MAX, kAbandonedLink = UINT64_MAX - 1;
 
