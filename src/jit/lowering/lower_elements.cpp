@@ -1,7 +1,6 @@
 // Indexed access to dense elements, typed arrays and strings.
-#include <cmath>
-
 #include "jit/lowering/lowering.h"
+#include "runtime/raw_element.h"
 #include "runtime/typed_array.h"
 
 namespace retrace::jit {
@@ -10,9 +9,8 @@ namespace {
 
 bool has_fast_path(ElementType type) { return type != ElementType::Float16 && !holds_bigints(type); }
 
-int32_t clamp_to_byte(double number) {
-  return number > 0 ? static_cast<int32_t>(std::nearbyint(std::min(number, 255.0))) : 0;
-}
+// Compiled code reads the whole register.
+int32_t clamp_to_byte(double number) { return clamp_to_uint8(number); }
 
 }  // namespace
 
