@@ -67,8 +67,8 @@ Result<Value> function_to_string(Vm& vm, const Call& call) {
   Object* function = TRY(receiver_function(vm, call));
   if (function->is<Closure>()) {
     const Code& code = *static_cast<Closure*>(function)->code;
-    return String::from_utf8(vm, std::string_view(code.source->text)
-                                     .substr(code.info->source_start, code.info->source_end - code.info->source_start));
+    return String::from_utf8(
+        vm, code.source->text.substr(code.info->source_start, code.info->source_end - code.info->source_start));
   }
   Property name = function->ordinary_get_own(vm, Atom::name);
   std::string text = name && name.value.is_string() ? name.value.as_string()->view(vm).to_utf8() : "";

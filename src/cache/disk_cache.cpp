@@ -31,6 +31,11 @@ bool is_generated(const Source& source) {
          source.request.kind == bytecode::SourceKind::DynamicFunction;
 }
 
+bool is_built_in(const Source& source) { return source.load_built_body != nullptr; }
+
+// The build's id stands for the texts of all its built-in sources, which therefore share one pack.
+std::string_view text_in_pack(const Source& source) { return is_built_in(source) ? "\xff" : source.text; }
+
 uint64_t hash_of(std::string_view pattern) { return XXH3_64bits(pattern.data(), pattern.size()); }
 
 }  // namespace
@@ -59,17 +64,18 @@ DiskCache::Entry* DiskCache::attach(Source& source, Budget& budget) {
   PhaseScope phase(vm_.stats, Phase::Loading);
   source.cache_entry = kRefused;
   Key key(key_, source.request);
-  std::string file_name = key.file_name(source.text);
+  std::string_view text = text_in_pack(source);
+  std::string file_name = key.file_name(text);
   if (auto known = by_file_name_.find(file_name); known != by_file_name_.end()) {
     const Entry& entry = entries_[known->second];
-    if (entry.key.request == key.request && entry.source.text == source.text) source.cache_entry = known->second;
+    if (entry.key.request == key.request && text_in_pack(entry.source) == text) source.cache_entry = known->second;
     return entry_of(source);
   }
-  size_t size = source.text.size() + key.request.size();
+  size_t size = text.size() + key.request.size();
   if (budget.sources == 0 || size > budget.bytes) return nullptr;
   budget = {budget.sources - 1, budget.bytes - size};
 
-  std::unique_ptr<Pack> pack = open_pack(file_name, key, source.text);
+  std::unique_ptr<Pack> pack = open_pack(file_name, key, text);
   if (pack == nullptr && store_.obstacle() != 0) return nullptr;
   source.cache_entry = static_cast<int32_t>(entries_.size());
   Entry& entry = entries_.emplace_back(source, std::move(key), std::move(file_name), std::move(pack));
@@ -122,7 +128,9 @@ void DiskCache::remember(Entry& entry, Code& code) {
 }
 
 bool DiskCache::on_prepared(Code& code) {
-  Entry* entry = entry_of(*code.source);
+  Source& source = *code.source;
+  if (is_built_in(source) && source.cache_entry == Source::kNoCacheEntry) attach(source, files_);
+  Entry* entry = entry_of(source);
   if (entry == nullptr) return false;
   remember(*entry, code);
   return entry->pack != nullptr && entry->pack->find({RecordKind::CompilerData, code.info->id}) != nullptr;
@@ -228,7 +236,8 @@ bool DiskCache::save(Entry& entry) {
       return entry.used_regexps.contains(&record) || entry.regexp_count++ < kMaxRegExpsPerPack;
     });
   }
-  if (!builder.write(store_, entry.file_name, name_of(entry), entry.key, entry.source.text, is_public)) return false;
+  if (!builder.write(store_, entry.file_name, name_of(entry), entry.key, text_in_pack(entry.source), is_public))
+    return false;
   vm_.stats.count("cache.packs.saved");
   return true;
 }

@@ -11,7 +11,6 @@
 #include <cstring>
 
 #include "api/engine.h"
-#include "builtins/atomics.h"
 #include "cli/allocator.h"
 #include "cli/cache_command.h"
 #include "cli/command_line.h"
@@ -19,6 +18,7 @@
 #include "cli/stats_report.h"
 #include "cli/timeout.h"
 #include "host/console.h"
+#include "host/event_loop.h"
 #include "host/files.h"
 #include "host/globals.h"
 #include "host/output.h"
@@ -44,7 +44,7 @@ Result<std::string> require_text(Vm& vm, std::string_view name, std::optional<st
 Result<host::Loader::Completion> start_program(Vm& vm, host::Loader& loader, const CommandLine& line) {
   switch (line.action) {
     case Action::RunFile: {
-      host::ProcessState::of(vm).program = line.subject;
+      host::Host::of(vm).program = line.subject;
       std::string text = TRY(require_text(vm, line.subject, host::read_source(line.subject.c_str())));
       return loader.run_file(vm, line.subject, std::move(text), line.format);
     }
@@ -56,27 +56,20 @@ Result<host::Loader::Completion> start_program(Vm& vm, host::Loader& loader, con
   }
 }
 
-Result<void> run_until_idle(Vm& vm) {
-  do {
-    TRY(run_jobs(vm));
-  } while (TRY(time_out_next_async_wait(vm)));
-  return {};
-}
-
 Result<void> run_program(Vm& vm, host::Loader& loader, const CommandLine& line) {
   for (const char* path : line.includes) {
     TRY(evaluate_script(vm, path, TRY(require_text(vm, path, host::read_source(path)))));
   }
   auto [value, module] = TRY(start_program(vm, loader, line));
   // A module that failed at once is reported before any job runs, like a script.
-  if (module == nullptr || !module->is_rejected()) TRY(run_until_idle(vm));
+  if (module == nullptr || !module->is_rejected()) TRY(host::run_event_loop(vm));
   if (module != nullptr && module->is_rejected()) return vm.throw_value(module->result());
   if (Promise* rejected = line.test262 ? nullptr : take_unhandled_rejection(vm)) {
     return vm.throw_value(rejected->result());
   }
   if (module != nullptr && module->is_pending()) {
     complain("a top-level await waits for a promise that nothing can settle");
-    return host::request_exit(vm, host::ProcessState::of(vm).exit_code.value_or(kUnsettledAwait));
+    return host::request_exit(vm, host::Host::of(vm).exit_code.value_or(kUnsettledAwait));
   }
   if (line.action != Action::EvaluateAndPrint) return {};
   return host::print(vm, STDOUT_FILENO, TRY(host::format_values(vm, {&value, 1})) + '\n');
@@ -97,7 +90,7 @@ int report_failure(Vm& vm) {
       complain(fmt::format("out of memory: the heap is limited to {}M (see --max-heap)", vm.options.heap_limit >> 20));
       return kFailure;
     case Interrupt::Exit:
-      return host::ProcessState::of(vm).exit_code.value_or(0);
+      return host::Host::of(vm).exit_code.value_or(0);
   }
   UNREACHABLE();
 }
@@ -119,7 +112,7 @@ size_t usable_stack_size(size_t wanted) {
   Engine engine(line.engine, stack_base, cache);
   Vm& vm = engine.vm();
   host::Loader loader(/*only_modules=*/line.test262);
-  host::ProcessState::of(vm).arguments = line.arguments;
+  host::Host::of(vm).arguments = line.arguments;
   host::define_host_globals(vm, loader);
   if (line.test262) host::define_test262_globals(vm);
   if (line.timeout_seconds > 0 && !start_timeout(vm, line.timeout_seconds)) {
@@ -128,7 +121,7 @@ size_t usable_stack_size(size_t wanted) {
   }
 
   bool failed = run_program(vm, loader, line).threw();
-  int status = failed ? report_failure(vm) : host::ProcessState::of(vm).exit_code.value_or(0);
+  int status = failed ? report_failure(vm) : host::Host::of(vm).exit_code.value_or(0);
   if (cache) {
     std::signal(SIGXFSZ, SIG_IGN);  // A limit on the size of files must only fail the write.
     int error = engine.save_cache();

@@ -3,6 +3,8 @@
 #include <array>
 
 #include "host/files.h"
+#include "host/library.h"
+#include "runtime/conversions.h"
 #include "runtime/vm.h"
 
 namespace retrace::host {
@@ -13,6 +15,10 @@ constexpr std::array<std::string_view, 5> kParameters{"exports", "require", "mod
 constexpr size_t kExports = 0, kModule = 2;
 
 Result<Value> require(Vm& vm, const Call& call) {
+  std::string text = TRY(to_string(vm, call[0]))->view(vm).to_utf8();
+  std::string_view name = text;
+  if (name.starts_with("node:")) name.remove_prefix(5);
+  if (is_public_library_module(name)) return require_library(vm, name);
   return vm.raise(Intrinsic::ErrorPrototype, "Cannot require {}: require() is not supported; use import", {call[0]});
 }
 

@@ -3,6 +3,7 @@
 #include <cmath>
 
 #include "builtins/spec.h"
+#include "host/event_loop.h"
 #include "host/files.h"
 
 namespace retrace::host {
@@ -11,7 +12,7 @@ namespace {
 
 // https://nodejs.org/api/process.html#processexitcode_1
 Result<Value> get_exit_code(Vm& vm, const Call& /*call*/) {
-  std::optional<int> code = ProcessState::of(vm).exit_code;
+  std::optional<int> code = Host::of(vm).exit_code;
   return code ? Value::int32(*code) : Value::undefined();
 }
 
@@ -24,19 +25,19 @@ Result<Value> set_exit_code(Vm& vm, const Call& call) {
     }
     code = double_to_int32(number);
   }
-  ProcessState::of(vm).exit_code = code;
+  Host::of(vm).exit_code = code;
   return Value::undefined();
 }
 
 // https://nodejs.org/api/process.html#processexitcode
 Result<Value> process_exit(Vm& vm, const Call& call) {
   if (call.count > 0) TRY(set_exit_code(vm, call));
-  return request_exit(vm, ProcessState::of(vm).exit_code.value_or(0));
+  return request_exit(vm, Host::of(vm).exit_code.value_or(0));
 }
 
 // https://nodejs.org/api/process.html#processargv
 Value create_argv(Vm& vm) {
-  const ProcessState& state = ProcessState::of(vm);
+  const Host& state = Host::of(vm);
   Array* argv = Array::create(vm);
   argv->push(vm, String::from_utf8(vm, real_path("/proc/self/exe").value_or("retrace")));
   if (!state.program.empty()) argv->push(vm, String::from_utf8(vm, absolute_path(state.program)));
@@ -47,6 +48,7 @@ Value create_argv(Vm& vm) {
 constexpr PropertySpec kProcessProperties[]{
     computed("argv", create_argv, kDefaultAttributes),
     method("exit", process_exit, 1, NativeId::None, kDefaultAttributes),
+    method("nextTick", next_tick, 1, NativeId::None, kDefaultAttributes),
     accessor("exitCode", get_exit_code, set_exit_code),
     to_string_tag("process"),
 };
@@ -60,7 +62,7 @@ Value create_process(Vm& vm, PropertyKey /*name*/) {
 }
 
 Thrown request_exit(Vm& vm, int status) {
-  ProcessState::of(vm).exit_code = status;
+  Host::of(vm).exit_code = status;
   vm.interrupt = Interrupt::Exit;
   return vm.throw_value(Value::undefined());
 }

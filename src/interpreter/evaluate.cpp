@@ -95,7 +95,8 @@ Result<Code*> compile_source(Vm& vm, std::string name, std::string text, bytecod
   PhaseScope phase(vm.stats, Phase::Parsing);
   auto* source = vm.make_managed<Source>();
   source->name = std::move(name);
-  source->text = std::move(text);
+  source->own_text = std::move(text);
+  source->text = source->own_text;
   vm.note_external(source->text.size());
   request.text = source->text;
   request.stack_limit = vm.stack_limit;

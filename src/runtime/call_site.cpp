@@ -59,7 +59,7 @@ std::vector<StackTrace::Entry> collect_call_sites(Frame* top, size_t limit) {
 
 CallSite::CallSite(StackTrace::Entry entry)
     : place_(place_of(entry.position())), info_(*entry.code->info), kind_(entry.kind) {
-  std::string owner = place_.source->text.substr(info_.owner_start, info_.owner_end - info_.owner_start);
+  std::string owner(place_.source->text.substr(info_.owner_start, info_.owner_end - info_.owner_start));
   if (info_.kind == bytecode::FunctionKind::Method) {
     type_name_ = std::move(owner);
     method_name_ = info_.name;

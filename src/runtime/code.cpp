@@ -38,8 +38,11 @@ Code* Code::create(Vm& vm, Realm* realm, Source* source, bytecode::FunctionInfo*
 Result<void> Code::prepare(Vm& vm) {
   if (is_prepared()) return {};
   PhaseScope phase(vm.stats, Phase::Parsing);
-  if (auto error = vm.cache != nullptr ? vm.cache->load_body(*this) : std::nullopt)
+  if (source->load_built_body != nullptr) {
+    source->load_built_body(*info);
+  } else if (auto error = vm.cache != nullptr ? vm.cache->load_body(*this) : std::nullopt) {
     return throw_compile_error(vm, source, *error);
+  }
   if (info->body == nullptr) {
     vm.stats.count("functions.parsed");
     if (auto error = bytecode::compile_body(*info, source->text, vm.stack_limit))

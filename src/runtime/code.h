@@ -23,8 +23,11 @@ struct Source : Managed {
   void trace(gc::Marker& marker) const { marker.mark(module), marker.mark(parent); }
   syntax::SourceLocation locate(uint32_t position);
 
-  std::string name;  // A path, or something like "<eval>".
-  std::string text;
+  std::string name;       // A path, or something like "<eval>".
+  std::string_view text;  // Followed by a NUL byte. It lies in `own_text`, or in the binary.
+  std::string own_text;
+  // Only for a source that was compiled when the engine was built. Its functions' ids are unique among all such.
+  void (*load_built_body)(bytecode::FunctionInfo&) = nullptr;
   bytecode::CompileRequest request;     // Of that text. An eval site belongs to the parent.
   int32_t cache_entry = kNoCacheEntry;  // The code cache's to use.
   std::unique_ptr<bytecode::FunctionInfo> top_level;

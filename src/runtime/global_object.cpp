@@ -97,9 +97,9 @@ Value GlobalObject::force(Vm& vm, PropertyKey key, const ShapeEntry& entry) {
   if (stored.is_cell()) return stored;
   RealmScope scope(vm, realm_);
   Value value = reinterpret_cast<Factory>(stored.bits() ^ kFactoryTag)(vm, key);
-  GlobalCell* cell = create_cell(vm, value, entry.attributes);
-  store(vm, this, key, {cell, entry.attributes});
-  return cell;
+  if ((entry.attributes & kAccessor) == 0) value = create_cell(vm, value, entry.attributes);
+  store(vm, this, key, {value, entry.attributes});
+  return value;
 }
 
 Property GlobalObject::read(Vm& vm, PropertyKey key) {

@@ -1,0 +1,48 @@
+#include "host/bindings/registry.h"
+
+#include <algorithm>
+
+#include "host/host.h"
+
+// The rows of one name make one object, so a large binding may have several tables.
+// clang-format off
+#define BINDINGS(ROW) \
+  ROW("timers", kTimersBinding) \
+  /* Sorted by name. */
+// clang-format on
+
+namespace retrace::host {
+
+#define DECLARE(name, table) extern const Binding table;
+BINDINGS(DECLARE)
+#undef DECLARE
+
+namespace {
+
+struct Row {
+  std::string_view name;
+  const Binding* table;
+};
+
+#define DEFINE(name, table) {name, &(table)},
+constexpr Row kRows[]{BINDINGS(DEFINE)};
+#undef DEFINE
+
+}  // namespace
+
+Result<Value> get_binding(Vm& vm, std::string_view name) {
+  const Row* first = std::ranges::find(kRows, name, &Row::name);
+  if (first == std::end(kRows)) return vm.raise(Intrinsic::ErrorPrototype, "No such binding: {}", {name});
+  Host& host = Host::of(vm);
+  host.bindings.resize(std::size(kRows));
+  Object*& binding = host.bindings[first - kRows];
+  if (binding != nullptr) return binding;
+  binding = Object::create(vm);
+  vm.write_barrier(&host);
+  for (const Row& row : kRows) {
+    if (row.name == name) define_properties(vm, binding, *row.table);
+  }
+  return binding;
+}
+
+}  // namespace retrace::host
