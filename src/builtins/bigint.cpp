@@ -3,6 +3,7 @@
 
 #include <cmath>
 
+#include "builtins/intl/intl.h"
 #include "builtins/spec.h"
 
 namespace retrace {
@@ -45,7 +46,10 @@ Result<Value> bigint_to_string(Vm& vm, const Call& call) {
   return number->to_string(vm, static_cast<int>(radix));
 }
 
-Result<Value> bigint_to_locale_string(Vm& vm, const Call& call) { return TRY(this_bigint(vm, call))->to_string(vm); }
+// https://tc39.es/ecma402/#sup-bigint.prototype.tolocalestring
+Result<Value> bigint_to_locale_string(Vm& vm, const Call& call) {
+  return intl::format_number(vm, TRY(this_bigint(vm, call)), call[0], call[1]);
+}
 
 Result<Value> bigint_value_of(Vm& vm, const Call& call) { return this_bigint(vm, call); }
 

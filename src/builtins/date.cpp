@@ -1,4 +1,5 @@
 #include "builtins/date.h"
+#include "builtins/intl/intl.h"
 
 #include <algorithm>
 #include <ctime>
@@ -10,16 +11,16 @@
 
 namespace retrace {
 
-namespace {
-
-enum class Zone : bool { Local, Utc };
-
-double now() {
+double current_time() {
   timespec time{};
   clock_gettime(CLOCK_REALTIME, &time);
   int64_t milliseconds = time.tv_sec * kMsPerSecond + time.tv_nsec / 1'000'000;
   return static_cast<double>(milliseconds);
 }
+
+namespace {
+
+enum class Zone : bool { Local, Utc };
 
 // The time is not NaN.
 int64_t in_zone(Vm& vm, Zone zone, double time) {
@@ -57,9 +58,9 @@ Result<double> time_from_value(Vm& vm, Value value) {
 
 // https://tc39.es/ecma262/#sec-date
 Result<Value> date_constructor(Vm& vm, const Call& call) {
-  if (!call.is_construct()) return format_date(vm, now(), DateFormat::Full);
+  if (!call.is_construct()) return format_date(vm, current_time(), DateFormat::Full);
   double time = call.count == 0
-                    ? now()
+                    ? current_time()
                     : TRY(call.count == 1 ? time_from_value(vm, call[0]) : time_from_arguments(vm, call, Zone::Local));
   Date* date = TRY(create_from_constructor<Date>(vm, call, Intrinsic::DatePrototype));
   date->time = time;
@@ -67,7 +68,7 @@ Result<Value> date_constructor(Vm& vm, const Call& call) {
 }
 
 // https://tc39.es/ecma262/#sec-date.now
-Result<Value> date_now(Vm&, const Call&) { return Value::number(now()); }
+Result<Value> date_now(Vm&, const Call&) { return Value::number(current_time()); }
 
 // https://tc39.es/ecma262/#sec-date.parse
 Result<Value> date_parse(Vm& vm, const Call& call) {
@@ -153,6 +154,14 @@ Result<Value> to_text(Vm& vm, const Call& call) {
   return format_date(vm, time, Format);
 }
 
+// https://tc39.es/ecma402/#sup-date.prototype.tolocalestring and its like.
+template <intl::DateParts Parts>
+Result<Value> to_locale_text(Vm& vm, const Call& call) {
+  double time = TRY(receiver_as<Date>(vm, call))->time;
+  if (std::isnan(time)) return format_date(vm, time, DateFormat::Full);
+  return intl::format_date(vm, time, Parts, call[0], call[1]);
+}
+
 // https://tc39.es/ecma262/#sec-date.prototype.tojson
 Result<Value> date_to_json(Vm& vm, const Call& call) {
   Object* object = TRY(to_object(vm, call.receiver()));
@@ -212,9 +221,9 @@ constexpr PropertySpec kMethods[]{
     method("toDateString", to_text<DateFormat::Date>, 0),
     method("toISOString", to_text<DateFormat::Iso>, 0),
     method("toJSON", date_to_json, 1),
-    method("toLocaleDateString", to_text<DateFormat::LocaleDate>, 0),
-    method("toLocaleString", to_text<DateFormat::Locale>, 0),
-    method("toLocaleTimeString", to_text<DateFormat::LocaleTime>, 0),
+    method("toLocaleDateString", to_locale_text<intl::DateParts::Date>, 0),
+    method("toLocaleString", to_locale_text<intl::DateParts::Both>, 0),
+    method("toLocaleTimeString", to_locale_text<intl::DateParts::Time>, 0),
     method("toString", to_text<DateFormat::Full>, 0),
     method("toTimeString", to_text<DateFormat::Time>, 0),
     method("toUTCString", to_text<DateFormat::Utc>, 0),

@@ -9,4 +9,6 @@ struct Date : CellOf<CellKind::Date, Object> {
   double time;  // A whole number of milliseconds, or NaN; neither looks like an address.
 };
 
+double current_time();
+
 }  // namespace retrace

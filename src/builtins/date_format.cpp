@@ -12,12 +12,11 @@ namespace {
 constexpr std::array<std::string_view, 7> kDayNames{"Sun", "Mon", "Tue", "Wed", "Thu", "Fri", "Sat"};
 
 // In a pattern, these letters stand for parts of the date, and everything else for itself:
-//   W week day    B month name   M, m month       D, d day   Y, y year   I year as ISO has it
-//   H, h hour     N minute       S second         F fraction P AM or PM  O offset and zone
-// A capital is padded with zeros; `h` is on the twelve-hour clock. `G` spells GMT.
+//   W week day   B month name   M month    D day        Y year              I year as ISO has it
+//   H hour       N minute       S second   F fraction   O offset and zone   G the letters GMT
 constexpr std::string_view pattern_for(DateFormat format) {
-  constexpr std::string_view kPatterns[]{"W B D Y H:N:S GO", "W B D Y",        "H:N:S GO", "W, D B Y H:N:S G",
-                                         "I-M-DTH:N:S.FZ",   "m/d/y, h:N:S P", "m/d/y",    "h:N:S P"};
+  constexpr std::string_view kPatterns[]{"W B D Y H:N:S GO", "W B D Y", "H:N:S GO", "W, D B Y H:N:S G",
+                                         "I-M-DTH:N:S.FZ"};
   return kPatterns[static_cast<size_t>(format)];
 }
 
@@ -50,17 +49,12 @@ String* format_date(Vm& vm, double time, DateFormat format) {
       case 'W': text.append(kDayNames[week_day(utc + offset)]); break;
       case 'B': text.append(kMonthNames[month]); break;
       case 'M': append_number(text, month + 1, 2); break;
-      case 'm': append_number(text, month + 1, 1); break;
       case 'D': append_number(text, day, 2); break;
-      case 'd': append_number(text, day, 1); break;
       case 'Y': append_number(text, year, 4); break;
-      case 'y': append_number(text, year, 1); break;
       case 'H': append_number(text, hour, 2); break;
-      case 'h': append_number(text, (hour + 11) % 12 + 1, 1); break;
       case 'N': append_number(text, minute, 2); break;
       case 'S': append_number(text, second, 2); break;
       case 'F': append_number(text, millisecond, 3); break;
-      case 'P': text.append(hour < 12 ? "AM" : "PM"); break;
       case 'G': text.append("GMT"); break;
       case 'O': append_zone(text, utc, offset); break;
       case 'I':

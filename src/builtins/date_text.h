@@ -7,8 +7,7 @@
 
 namespace retrace {
 
-// The Locale ones are as American English has them.
-enum class DateFormat : uint8_t { Full, Date, Time, Utc, Iso, Locale, LocaleDate, LocaleTime };
+enum class DateFormat : uint8_t { Full, Date, Time, Utc, Iso };
 
 String* format_date(Vm& vm, double time, DateFormat format);  // NaN gives "Invalid Date".
 

@@ -10,6 +10,7 @@
 #include <cmath>
 #include <string>
 
+#include "builtins/intl/intl.h"
 #include "builtins/primitive_wrapper.h"
 #include "builtins/spec.h"
 #include "runtime/bigint.h"
@@ -133,8 +134,10 @@ Result<Value> number_to_radix_string(Vm& vm, const Call& call) {
   return builder.finish();
 }
 
-// https://tc39.es/ecma262/#sec-number.prototype.tolocalestring
-Result<Value> number_to_locale_string(Vm& vm, const Call& call) { return to_string(vm, TRY(kThisNumber(vm, call))); }
+// https://tc39.es/ecma402/#sup-number.prototype.tolocalestring
+Result<Value> number_to_locale_string(Vm& vm, const Call& call) {
+  return intl::format_number(vm, TRY(kThisNumber(vm, call)), call[0], call[1]);
+}
 
 Object* create_prototype(Vm& vm, Object* parent) { return PrimitiveObject::create(vm, Value::int32(0), parent); }
 

@@ -124,7 +124,8 @@ Result<void> append_element(Vm& vm, StringBuilder& builder, Value element) {
   return {};
 }
 
-Result<Value> join_elements(Vm& vm, Sequence sequence, StringView separator, bool is_localized) {
+// `localizing` is the call of toLocaleString, or null.
+Result<Value> join_elements(Vm& vm, Sequence sequence, StringView separator, const Call* localizing) {
   StringBuilder builder(vm);
   for (uint64_t index = 0; index < sequence.length && !builder.overflowed(); ++index) {
     if (index > 0 && separator.length() == 1) {
@@ -134,18 +135,21 @@ Result<Value> join_elements(Vm& vm, Sequence sequence, StringView separator, boo
     }
     Value element = TRY(get_element(vm, sequence.object, index));
     if (element.is_nullish()) continue;
-    if (is_localized) element = TRY(call_function(vm, TRY(get_property(vm, element, Atom::toLocaleString)), element));
+    if (localizing != nullptr) {
+      Value method = TRY(get_property(vm, element, Atom::toLocaleString));
+      element = TRY(call_function(vm, method, element, (*localizing)[0], (*localizing)[1]));
+    }
     TRY(append_element(vm, builder, element));
   }
   return builder.finish();
 }
 
 // The specification would have an array that contains itself overflow the stack. Every engine gives it as nothing.
-Result<Value> join(Vm& vm, Sequence sequence, StringView separator, bool is_localized) {
+Result<Value> join(Vm& vm, Sequence sequence, StringView separator, const Call* localizing) {
   if ((sequence.object->flags & Object::kBeingJoined) != 0) return String::empty_string();
   TRY(vm.check_stack());
   sequence.object->flags |= Object::kBeingJoined;
-  Result<Value> text = join_elements(vm, sequence, separator, is_localized);
+  Result<Value> text = join_elements(vm, sequence, separator, localizing);
   sequence.object->flags &= ~Object::kBeingJoined;
   return text;
 }
@@ -240,12 +244,12 @@ Result<Value> sequence_last_index_of(Vm& vm, const Call& call, Sequence sequence
 
 // https://tc39.es/ecma262/#sec-array.prototype.join
 Result<Value> sequence_join(Vm& vm, const Call& call, Sequence sequence) {
-  return join(vm, sequence, call[0].is_undefined() ? "," : TRY(to_string(vm, call[0]))->view(vm), false);
+  return join(vm, sequence, call[0].is_undefined() ? "," : TRY(to_string(vm, call[0]))->view(vm), nullptr);
 }
 
-// https://tc39.es/ecma262/#sec-array.prototype.tolocalestring
-Result<Value> sequence_to_locale_string(Vm& vm, const Call& /*call*/, Sequence sequence) {
-  return join(vm, sequence, ",", true);
+// https://tc39.es/ecma402/#sup-array.prototype.tolocalestring
+Result<Value> sequence_to_locale_string(Vm& vm, const Call& call, Sequence sequence) {
+  return join(vm, sequence, ",", &call);
 }
 
 }  // namespace retrace

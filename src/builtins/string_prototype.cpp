@@ -3,6 +3,7 @@
 #include <cmath>
 #include <cstring>
 
+#include "builtins/intl/intl.h"
 #include "builtins/primitive_wrapper.h"
 #include "builtins/regexp_object.h"
 #include "builtins/spec.h"
@@ -197,17 +198,24 @@ Result<Value> string_trim(Vm& vm, const Call& call) {
   return String::substring(vm, text, text->length() - rest.length(), length);
 }
 
-// https://tc39.es/ecma262/#sec-string.prototype.tolowercase and its three kin. The locale is the root one.
+// https://tc39.es/ecma262/#sec-string.prototype.tolowercase and toUpperCase.
 template <LetterCase kTarget>
 Result<Value> string_to_case(Vm& vm, const Call& call) {
   return convert_case(vm, TRY(receiver_to_string(vm, call)), kTarget);
 }
 
-// https://tc39.es/ecma262/#sec-string.prototype.localecompare
+// https://tc39.es/ecma402/#sec-transform-case
+template <LetterCase kTarget>
+Result<Value> string_to_locale_case(Vm& vm, const Call& call) {
+  String* text = TRY(receiver_to_string(vm, call));
+  return convert_case(vm, text, kTarget, TRY(intl::language_for_case(vm, call[0])));
+}
+
+// https://tc39.es/ecma402/#sup-String.prototype.localeCompare
 Result<Value> string_locale_compare(Vm& vm, const Call& call) {
   String* text = TRY(receiver_to_string(vm, call));
   String* other = TRY(to_string(vm, call[0]));
-  return Value::int32(collate(text->view(vm), other->view(vm)));
+  return intl::compare_strings(vm, text, other, call[1], call[2]);
 }
 
 // https://tc39.es/ecma262/#sec-string.prototype.normalize
@@ -323,8 +331,8 @@ constexpr auto list_methods(std::index_sequence<kHtmlIndex...>) {
       method("startsWith", string_starts_with, 1),
       method("substr", string_substr, 2),
       method("substring", string_substring, 2),
-      method("toLocaleLowerCase", string_to_case<LetterCase::Lower>, 0),
-      method("toLocaleUpperCase", string_to_case<LetterCase::Upper>, 0),
+      method("toLocaleLowerCase", string_to_locale_case<LetterCase::Lower>, 0),
+      method("toLocaleUpperCase", string_to_locale_case<LetterCase::Upper>, 0),
       method("toLowerCase", string_to_case<LetterCase::Lower>, 0),
       method("toString", kThisString, 0),
       method("toUpperCase", string_to_case<LetterCase::Upper>, 0),

@@ -1,14 +1,13 @@
 #include "builtins/string_unicode.h"
 
-#include <unicode/ucol.h>
 #include <unicode/unorm2.h>
 #include <unicode/ustring.h>
 
 #include <algorithm>
 #include <array>
-#include <optional>
 #include <string>
 
+#include "builtins/intl/status.h"
 #include "runtime/characters.h"
 #include "runtime/vm.h"
 
@@ -18,11 +17,6 @@ namespace {
 
 bool is_ascii(StringView text) {
   return text.visit([](auto characters) { return retrace::is_ascii(characters); });
-}
-
-// With the data linked in, ICU fails only for want of memory.
-void check(UErrorCode status) {
-  if (U_FAILURE(status)) fatal(u_errorName(status), __FILE_NAME__, __LINE__);
 }
 
 // `transform` is an ICU function of the usual kind, which tells the length that it needs if there is too little room.
@@ -54,52 +48,17 @@ String* convert_ascii_case(Vm& vm, String* text, std::span<const Char> source, L
   return result;
 }
 
-// The primary weights of the root collation. Zero stands for a character that it ignores.
-constexpr auto kAsciiWeights = [] {
-  constexpr std::string_view kOrder =
-      "\t\n\v\f\r _-,;:!?.'\"()[]{}@*/\\&#%`^+<=>|~$0123456789abcdefghijklmnopqrstuvwxyz";
-  std::array<uint8_t, 128> weights{};
-  for (size_t index = 0; index < kOrder.size(); ++index) weights[kOrder[index]] = static_cast<uint8_t>(index + 1);
-  for (char letter = 'A'; letter <= 'Z'; ++letter) weights[letter] = weights[letter | 0x20];
-  return weights;
-}();
-
-int sign_of(int difference) { return std::clamp(difference, -1, 1); }
-
-// Letters count first, then their case, with lower case in front. Gives up at any other character that matters.
-std::optional<int> collate_ascii(StringView left, StringView right) {
-  constexpr int kEnd = -1;
-  auto weight = [](StringView text, uint32_t index) -> int {
-    return index == text.length() ? kEnd : text[index] < kAsciiWeights.size() ? kAsciiWeights[text[index]] : 0;
-  };
-  int by_case = 0;
-  for (uint32_t index = 0;; ++index) {
-    int left_weight = weight(left, index);
-    int right_weight = weight(right, index);
-    if (left_weight == 0 || right_weight == 0) return std::nullopt;
-    if (left_weight != right_weight) return sign_of(left_weight - right_weight);
-    if (left_weight == kEnd) return by_case;
-    if (by_case == 0) by_case = sign_of(right[index] - left[index]);
-  }
-}
-
-const UCollator* open_collator() {
-  UErrorCode status = U_ZERO_ERROR;
-  UCollator* collator = ucol_open("", &status);
-  ucol_setAttribute(collator, UCOL_NORMALIZATION_MODE, UCOL_ON, &status);
-  check(status);
-  return collator;
-}
-
 }  // namespace
 
-Result<String*> convert_case(Vm& vm, String* text, LetterCase target) {
+Result<String*> convert_case(Vm& vm, String* text, LetterCase target, const char* language) {
   StringView view = text->view(vm);
-  if (is_ascii(view)) return view.visit([&](auto source) { return convert_ascii_case(vm, text, source, target); });
-  return transform_utf16(
-      vm, view, [target](UChar* result, int32_t room, const UChar* source, int32_t length, UErrorCode* status) {
-        return (target == LetterCase::Lower ? u_strToLower : u_strToUpper)(result, room, source, length, "", status);
-      });
+  if (*language == 0 && is_ascii(view))
+    return view.visit([&](auto source) { return convert_ascii_case(vm, text, source, target); });
+  return transform_utf16(vm, view,
+                         [=](UChar* result, int32_t room, const UChar* source, int32_t length, UErrorCode* status) {
+                           return (target == LetterCase::Lower ? u_strToLower : u_strToUpper)(result, room, source,
+                                                                                              length, language, status);
+                         });
 }
 
 Result<String*> normalize(Vm& vm, String* text, NormalForm form) {
@@ -109,18 +68,11 @@ Result<String*> normalize(Vm& vm, String* text, NormalForm form) {
                                   unorm2_getNFKDInstance};
   UErrorCode load_status = U_ZERO_ERROR;
   const UNormalizer2* normalizer = kInstances[static_cast<size_t>(form)](&load_status);
-  check(load_status);
+  intl::check(load_status);
   return transform_utf16(
       vm, view, [normalizer](UChar* result, int32_t room, const UChar* source, int32_t length, UErrorCode* status) {
         return unorm2_normalize(normalizer, source, length, result, room, status);
       });
-}
-
-int collate(StringView left, StringView right) {
-  if (std::optional<int> order = collate_ascii(left, right)) return *order;
-  static const UCollator* const kCollator = open_collator();  // Comparing does not change it, so threads may share it.
-  return ucol_strcoll(kCollator, left.to_utf16().data(), static_cast<int32_t>(left.length()), right.to_utf16().data(),
-                      static_cast<int32_t>(right.length()));
 }
 
 }  // namespace retrace

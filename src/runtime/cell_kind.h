@@ -60,6 +60,7 @@ enum class CellKind : uint8_t {
   AsyncDisposableStack,
   ModuleNamespace,
   RawJson,
+  Intl,
   HostObject,
   // Objects that may be callable. All but Closure start as a NativeFunction.
   Closure,

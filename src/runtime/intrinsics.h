@@ -16,14 +16,17 @@ namespace retrace {
   CLASS(Int16Array) CLASS(Uint16Array) CLASS(Int32Array) CLASS(Uint32Array) CLASS(Float16Array) CLASS(Float32Array)    \
   CLASS(Float64Array) CLASS(BigInt64Array) CLASS(BigUint64Array) CLASS(Iterator) CLASS(DisposableStack)                \
   CLASS(AsyncDisposableStack)
-#define HIDDEN_CLASSES(CLASS) CLASS(TypedArray) CLASS(GeneratorFunction) CLASS(AsyncFunction) CLASS(AsyncGeneratorFunction)
+#define HIDDEN_CLASSES(CLASS)                                                                                          \
+  CLASS(TypedArray) CLASS(GeneratorFunction) CLASS(AsyncFunction) CLASS(AsyncGeneratorFunction) CLASS(Collator)        \
+  CLASS(DateTimeFormat) CLASS(ListFormat) CLASS(NumberFormat) CLASS(PluralRules) CLASS(RelativeTimeFormat)             \
+  CLASS(Segmenter)
 
-#define GLOBAL_SINGLETONS(OBJECT) OBJECT(Math) OBJECT(JSON) OBJECT(Reflect) OBJECT(Atomics) OBJECT(Proxy)
+#define GLOBAL_SINGLETONS(OBJECT) OBJECT(Math) OBJECT(JSON) OBJECT(Reflect) OBJECT(Atomics) OBJECT(Proxy) OBJECT(Intl)
 #define HIDDEN_SINGLETONS(OBJECT)                                                                                      \
   OBJECT(ArrayIteratorPrototype) OBJECT(StringIteratorPrototype) OBJECT(MapIteratorPrototype)                          \
   OBJECT(SetIteratorPrototype) OBJECT(RegExpStringIteratorPrototype) OBJECT(IteratorHelperPrototype)                   \
   OBJECT(IteratorWrapperPrototype) OBJECT(AsyncIteratorPrototype) OBJECT(AsyncFromSyncIteratorPrototype)               \
-  OBJECT(GeneratorPrototype) OBJECT(AsyncGeneratorPrototype)                                                           \
+  OBJECT(GeneratorPrototype) OBJECT(AsyncGeneratorPrototype) OBJECT(SegmentsPrototype) OBJECT(SegmentIteratorPrototype)\
   /* Functions that are reached by more than one path. */                                                              \
   OBJECT(Eval) OBJECT(ParseInt) OBJECT(ParseFloat) OBJECT(ThrowTypeError) OBJECT(ArrayValues) OBJECT(ArrayToString)    \
   OBJECT(ObjectToString)

@@ -103,6 +103,7 @@ class Vm final : public gc::Heap, private gc::HeapClient {
     PropertyCache,
     Numbers,
     TimeZone,
+    Intl,
     Evals,
     LastThrow,
     WeakRefs,
