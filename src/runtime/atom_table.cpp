@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "runtime/characters.h"
+#include "runtime/string_cell.h"
 #include "runtime/vm.h"
 
 namespace retrace {
@@ -18,8 +19,10 @@ uint64_t tag_of(uint32_t hash) { return hash >> 16; }
 String* atom_of(uint64_t entry) { return reinterpret_cast<String*>(entry & ((uint64_t{1} << kAddressBits) - 1)); }
 
 // A slice would keep its whole parent alive, and a wide atom would widen every string that it is joined to.
-bool is_fit_for_atom(const String* text) {
-  bool owns_characters = text->characters_ == text + 1 || (text->flags & String::kGrowable) != 0;
+bool is_fit_for_atom(String* text) {
+  const Slice* growable = as_growable(text);
+  bool owns_characters =
+      growable != nullptr ? growable->reaches_front() && growable->reaches_back() : text->characters_ == text + 1;
   return owns_characters && !(text->is_wide() && text->flat_view().fits_latin1());
 }
 

@@ -70,7 +70,10 @@ String* String::substring(Vm& vm, String* text, uint32_t start, uint32_t length)
   if (length == 0) return empty_string();
   StringView part = text->view(vm).substring(start, length);
   if (length < kMinSliceLength) return create(vm, part);
-  return Slice::create(vm, part.data(), length, text->flags & kWide);
+  // A small part must not take the room that the whole may yet grow into.
+  const Slice* growable = length >= text->length_ / 2 ? as_growable(text) : nullptr;
+  if (growable == nullptr) return Slice::create(vm, part.data(), length, text->flags & kWide);
+  return Slice::create(vm, part.data(), length, text->flags, growable->buffer);
 }
 
 bool String::equals(Vm& vm, String* left, String* right) {

@@ -5,8 +5,8 @@
 // a flat string in place. An atom is a flat string that is the only atom with its contents, so atoms compare by
 // address. A wide string may happen to hold only Latin-1 characters.
 //
-// A string that is being built by appending is growable: it owns the unused room after its characters. Appending to it
-// writes there, and hands what is left of the room to the result, so a loop of `s += x` keeps no rope alive.
+// A string that was built by concatenation is growable: there may be unused room at either end of its characters.
+// Appending writes there at once, so a loop of `s += x` keeps no rope alive. See string_concat.cpp.
 #pragma once
 
 #include <cstdint>

@@ -1,9 +1,11 @@
-// Concatenation makes a copy if the result is short, and otherwise a rope. A string that is appended to again and again
-// moves to a buffer that doubles, and is growable from then on.
+// Concatenation makes a copy if the result is short, and otherwise a rope. Flattening a rope puts it in a StringBuffer,
+// and builds around its longest piece if that is at the edge of one already.
 //
-// Only one string owns a buffer's room, and it gives that up with the first append. So each buffer is outgrown at most
-// once, and appending takes amortized time in proportion to what is appended.
+// A buffer that has no room for that is outgrown, which happens to it only once, and the next has room in proportion to
+// its contents. So adding at either end takes amortized time in proportion to what is added, even if the string is read
+// after each step, or loses characters at its other end.
 #include <algorithm>
+#include <utility>
 
 #include "runtime/characters.h"
 #include "runtime/string.h"
@@ -21,7 +23,7 @@ constexpr uint16_t kDepthMask = 0xff * kDepthUnit;
 constexpr uint16_t kAppendingDepth = 6 * kDepthUnit;
 constexpr uint32_t kMaxEagerFlatten = 1024;
 
-// Recurses only into the shorter half, so at most 30 deep. A `skipped` prefix is in place already.
+// Recurses only into the shorter half, so at most 30 deep. The piece at `skipped` is in place already.
 template <typename Char>
 void write_characters(const String* text, Char* target, const Char* skipped = nullptr) {
   while (text->is_rope()) {
@@ -41,63 +43,90 @@ void write_characters(const String* text, Char* target, const Char* skipped = nu
   if (target != skipped) copy_characters(target, text->flat_view());
 }
 
-// Where the characters of a growable string are, and how many fit.
+// Sizes are in bytes. The room is at the sides that `growth` names.
+StringBuffer* create_buffer(Vm& vm, size_t used, size_t room, uint16_t growth) {
+  size_t size = gc::Heap::usable_size(sizeof(StringBuffer) + used + room) - sizeof(StringBuffer);
+  auto* buffer = make_cell<StringBuffer>(vm, size);
+  auto* first = const_cast<uint8_t*>(buffer->first());
+  size_t front_room = (growth & StringBuffer::kGrewAtFront) == 0  ? 0
+                      : (growth & StringBuffer::kGrewAtBack) == 0 ? size - used
+                                                                  : (size - used) / 4 * sizeof(char16_t);
+  buffer->flags = growth;
+  buffer->used_begin = first + front_room;
+  buffer->used_end = buffer->used_begin + used;
+  buffer->limit = first + size;
+  return buffer;
+}
+
+// Where a new string's characters go.
 template <typename Char>
-struct Buffer {
-  static Buffer create(Vm& vm, size_t capacity) {
-    size_t size = gc::Heap::usable_size(sizeof(Bytes) + capacity * sizeof(Char)) - sizeof(Bytes);
-    return {Bytes::create(vm, size)->data<Char>(), size / sizeof(Char)};
-  }
-  // One for `length` characters that start with those of `prefix`, which is growable until now.
-  static Buffer take_over(Vm& vm, String* prefix, size_t length) {
-    prefix->flags &= ~String::kGrowable;
-    size_t capacity = prefix->length() + static_cast<Slice*>(prefix)->room;
-    if (length <= capacity && prefix->is_wide() == (sizeof(Char) == 2)) {
-      return {static_cast<Char*>(const_cast<void*>(prefix->characters_)), capacity};
-    }
-    Buffer buffer = create(vm, std::min<size_t>(std::max<size_t>(length, prefix->length() * 2), String::kMaxLength));
-    prefix->flat_view().copy_to(buffer.characters);
-    return buffer;
+struct Place {
+  static constexpr uint16_t kFlags = String::kGrowable | (sizeof(Char) == 2 ? String::kWide : 0);
+
+  static Place create(Vm& vm, size_t length, size_t room, uint16_t growth) {
+    room = std::min(room, String::kMaxLength - length);
+    StringBuffer* buffer = create_buffer(vm, length * sizeof(Char), room * sizeof(Char), growth);
+    return {buffer, reinterpret_cast<Char*>(buffer->used_begin), nullptr};
   }
 
+  // For a string that is `core` with that many characters before and after it.
+  static Place around(Vm& vm, String* core, size_t before, size_t after) {
+    size_t length = before + core->length() + after;
+    Slice* old = as_growable(core);
+    if (old == nullptr || (before > 0 && !old->reaches_front()) || (after > 0 && !old->reaches_back())) {
+      return create(vm, length, 0, 0);
+    }
+    StringBuffer* buffer = old->buffer;
+    buffer->flags |= (before > 0 ? StringBuffer::kGrewAtFront : 0) | (after > 0 ? StringBuffer::kGrewAtBack : 0);
+    if (old->flags == kFlags && before * sizeof(Char) <= static_cast<size_t>(buffer->used_begin - buffer->first()) &&
+        after * sizeof(Char) <= static_cast<size_t>(buffer->limit - old->end())) {
+      buffer->used_begin -= before * sizeof(Char);
+      buffer->used_end += after * sizeof(Char);
+      auto* written = static_cast<Char*>(const_cast<void*>(old->characters_));
+      return {buffer, written - before, written};
+    }
+    buffer->used_begin = buffer->used_end = nullptr;
+    return create(vm, length, std::max<size_t>(length, core->length() * 2) - length, buffer->flags);
+  }
+
+  StringBuffer* buffer;
   Char* characters;
-  size_t capacity;
+  const Char* written;  // Where the core is, if it could stay there.
 };
 
 template <typename Char>
-constexpr uint16_t kGrowableFlags = String::kGrowable | (sizeof(Char) == 2 ? String::kWide : 0);
-
-template <typename Char>
 void flatten_rope(Vm& vm, String* rope) {
-  String* first = rope;
-  while (first->is_rope()) first = static_cast<Rope*>(first)->left();
-  bool extends = (first->flags & String::kGrowable) != 0;
-  auto buffer = extends ? Buffer<Char>::take_over(vm, first, rope->length()) : Buffer<Char>::create(vm, rope->length());
-  write_characters<Char>(rope, buffer.characters, extends ? buffer.characters : nullptr);
-  rope->flags = kGrowableFlags<Char>;
-  rope->characters_ = buffer.characters;
-  static_cast<Slice*>(rope)->room = buffer.capacity - rope->length();
+  String* core = rope;
+  uint32_t before = 0;
+  while (core->is_rope()) {
+    String* left = static_cast<Rope*>(core)->left();
+    String* right = static_cast<Rope*>(core)->right;
+    core = left->length() >= right->length() ? left : right;
+    if (left->length() < right->length()) before += left->length();
+  }
+  auto place = Place<Char>::around(vm, core, before, rope->length() - before - core->length());
+  write_characters(rope, place.characters, place.written);
+  rope->flags = place.kFlags;
+  rope->characters_ = place.characters;
+  static_cast<Slice*>(rope)->buffer = place.buffer;
   vm.write_barrier(rope);
 }
 
 template <typename Char>
 [[gnu::noinline]] String* append_to_buffer(Vm& vm, String* left, String* right, uint32_t length) {
-  bool is_rope = left->is_rope();
-  auto buffer = is_rope ? Buffer<Char>::create(vm, length * 2) : Buffer<Char>::take_over(vm, left, length);
-  if (is_rope) write_characters(left, buffer.characters);
-  write_characters(right, buffer.characters + left->length());
-  Slice* result = Slice::create(vm, buffer.characters, length, kGrowableFlags<Char>);
-  result->room = buffer.capacity - length;
-  return result;
+  auto place = left->is_rope() ? Place<Char>::create(vm, length, length, StringBuffer::kGrewAtBack)
+                               : Place<Char>::around(vm, left, 0, right->length());
+  write_characters(left, place.characters, place.written);
+  write_characters(right, place.characters + left->length());
+  return Slice::create(vm, place.characters, length, place.kFlags, place.buffer);
 }
 
 // The common case of the above: Latin-1, and there is room.
 [[gnu::always_inline]] inline String* append_in_place(Vm& vm, Slice* left, String* right, uint32_t length) {
-  Slice* result = Slice::create(vm, left->characters_, length, String::kGrowable);
-  result->room = left->room - right->length();
-  left->flags &= ~String::kGrowable;
-  copy_bytes(static_cast<Latin1*>(const_cast<void*>(left->characters_)) + left->length(), right->characters_,
-             right->length());
+  StringBuffer* buffer = left->buffer;
+  Slice* result = Slice::create(vm, left->characters_, length, String::kGrowable, buffer);
+  buffer->flags |= StringBuffer::kGrewAtBack;
+  copy_bytes(std::exchange(buffer->used_end, buffer->used_end + right->length()), right->characters_, right->length());
   return result;
 }
 
@@ -128,11 +157,13 @@ Result<String*> String::concat(Vm& vm, String* left, String* right) {
   if (length > kMaxLength) [[unlikely]]
     return vm.range_error("Invalid string length");
 
-  bool is_growable = (left->flags & kGrowable) != 0;
-  if (is_growable ? right->length_ <= kMaxEagerAppend : left->flags >= kAppendingDepth && length <= kMaxEagerFlatten) {
+  Slice* growable = as_growable(left);
+  if (growable != nullptr ? right->length_ <= kMaxEagerAppend && growable->reaches_back()
+                          : left->flags >= kAppendingDepth && length <= kMaxEagerFlatten) {
     if (wide != 0) return append_to_buffer<char16_t>(vm, left, right, length);
-    if (is_growable && !right->is_rope() && right->length_ <= static_cast<Slice*>(left)->room) [[likely]]
-      return append_in_place(vm, static_cast<Slice*>(left), right, length);
+    if (growable != nullptr && !right->is_rope() &&
+        right->length_ <= growable->buffer->limit - growable->buffer->used_end) [[likely]]
+      return append_in_place(vm, growable, right, length);
     return append_to_buffer<Latin1>(vm, left, right, length);
   }
 

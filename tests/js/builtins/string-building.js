@@ -39,3 +39,24 @@ assertThrows(() => {
 assertThrows(() => "ab".repeat(2 ** 40), RangeError);
 assertThrows(() => "".padEnd(2 ** 40), RangeError);
 assertEqual(["".repeat(2 ** 40), "a".padEnd(2 ** 40, "")], ["", "a"]);
+
+// Strings that grow and shrink at both ends, read at random moments, agree with lists of their characters.
+let seed = 7;
+const random = (limit) => (seed = (seed * 48271) % 2147483647) % limit;
+for (const letters of ["abcdefg", "abcdefghijklmnopqrstuvwxyz€"]) {
+  const versions = [["", []]];
+  for (let step = 0; step < 1500; step++) {
+    let [string, list] = random(12) === 0 ? versions[random(versions.length)] : versions.at(-1);
+    const piece = letters[random(letters.length)].repeat(random(20) === 0 ? 300 : 1 + random(3));
+    const edit = list.length > 900 ? 5 : random(5);
+    if (edit === 0 || edit === 2) (string = piece + string), (list = [...piece, ...list]);
+    if (edit === 1 || edit === 2) (string += piece), (list = [...list, ...piece]);
+    if (edit === 3) (string = string.slice(1) + piece), (list = [...list.slice(1), ...piece]);
+    if (edit === 4) (string = piece + string.slice(0, -1)), (list = [...piece, ...list.slice(0, -1)]);
+    if (edit === 5) (string = string.slice(200, -200)), (list = list.slice(200, -200));
+    if (random(3) > 0) assertEqual(string[0], list[0]);
+    if (random(30) === 0) assertEqual(Object.keys({ [string]: 1 }), [list.join("")]);
+    versions.push([string, list]);
+  }
+  for (const [string, list] of versions) assertEqual(string, list.join(""));
+}
