@@ -33,6 +33,28 @@ void move_dense_elements(Vm& vm, Object* array, size_t from, size_t to, size_t c
   note_elements_written(vm, array, to, count);
 }
 
+// Whether the elements of a dense array from `start` up to `end` can be moved as memory, though its prototypes may have
+// elements too: none of those shows through a hole, or could refuse a store. Takes no longer than moving them would.
+bool hides_inherited_elements(Vm& vm, const Object* array, uint64_t start, uint64_t end) {
+  auto is_hole = [&](uint64_t index) { return index < array->dense_length() && array->elements_[index].is_empty(); };
+  for (Object* link = array->shape(vm)->prototype(); link != nullptr; link = link->shape(vm)->prototype()) {
+    if (!may_have_indexes(vm, link)) continue;
+    const Shape* shape = link->shape(vm);
+    if (is_exotic_about_indexes(shape->object_class())) return false;
+    for (uint64_t index = start; index < std::min<uint64_t>(end, link->dense_length()); ++index) {
+      if (!link->elements_[index].is_empty() && is_hole(index)) return false;
+    }
+    if (!shape->has_index_keys()) continue;
+    if (shape->slot_count() > end - start) return false;
+    for (uint32_t slot = 0; slot < shape->slot_count(); ++slot) {
+      PropertyKey key = shape->key_at(slot);
+      if (!key.is_index() || key.as_index() < start || key.as_index() >= end) continue;
+      if (array->dense_element(key.as_index()).is_empty()) return false;
+    }
+  }
+  return true;
+}
+
 // Of the elements before the range and those after it, the fewer move.
 void replace_dense_elements(Vm& vm, Object* array, uint32_t start, uint32_t count, std::span<const Value> items) {
   constexpr uint32_t kShortMove = 32;
@@ -123,7 +145,9 @@ Result<void> move_elements(Vm& vm, Object* object, uint64_t from, uint64_t to, u
 Result<void> replace_elements(Vm& vm, Object* object, uint64_t length, uint64_t start, uint64_t count,
                               std::span<const Value> items) {
   uint64_t new_length = length - count + items.size();
-  if (is_plain_array(vm, object) && length == object->dense_length() && fits_densely(vm, new_length)) {
+  if (is_dense_array(vm, object) && length == object->dense_length() && fits_densely(vm, new_length) &&
+      (vm.no_indexed_prototypes->holds() ||
+       hides_inherited_elements(vm, object, start, std::max(length, new_length)))) {
     replace_dense_elements(vm, object, static_cast<uint32_t>(start), static_cast<uint32_t>(count), items);
     return {};
   }

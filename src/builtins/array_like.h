@@ -12,14 +12,18 @@ namespace retrace {
 
 bool has_indexed_prototype(Vm& vm, const Object* object);
 
-// One odd prototype somewhere in a program fires the watchpoint, and must not make every `shift` take linear time.
+// One odd prototype somewhere in a program fires the watchpoint, and must not make every array slow.
 inline bool inherits_no_elements(Vm& vm, const Object* object) {
   return vm.no_indexed_prototypes->holds() || !has_indexed_prototype(vm, object);
 }
 
+inline bool is_dense_array(Vm& vm, const Object* object) {
+  return object->is<Array>() && object->shape(vm)->has_plain_elements();
+}
+
 // An array whose elements can be read, written and moved as memory, with no one to notice.
 inline bool is_plain_array(Vm& vm, const Object* object) {
-  return object->is<Array>() && object->shape(vm)->has_plain_elements() && inherits_no_elements(vm, object);
+  return is_dense_array(vm, object) && inherits_no_elements(vm, object);
 }
 
 inline Result<uint64_t> get_length(Vm& vm, Object* object) {
@@ -62,7 +66,7 @@ inline Result<void> set_element(Vm& vm, Object* object, uint64_t index, Value va
 // CreateDataPropertyOrThrow.
 inline Result<void> create_element(Vm& vm, Object* object, uint64_t index, Value value) {
   ElementsHeader& header = object->elements_header();
-  if (index >= header.capacity || !object->is<Array>() || !object->shape(vm)->has_plain_elements()) [[unlikely]]
+  if (index >= header.capacity || !is_dense_array(vm, object)) [[unlikely]]
     return create_element_slowly(vm, object, index, value);
   if (index >= header.length) header.length = static_cast<uint32_t>(index) + 1;
   object->set_dense_element(vm, static_cast<uint32_t>(index), value);
