@@ -1,4 +1,6 @@
 // https://tc39.es/ecma262/#sec-dataview-objects
+#include "builtins/data_view.h"
+
 #include <bit>
 
 #include "builtins/spec.h"
@@ -8,27 +10,6 @@
 namespace retrace {
 
 namespace {
-
-// Unlike a typed array it caches nothing, so its buffer need not know of it.
-struct DataView : CellOf<CellKind::DataView, Object> {
-  Result<size_t> byte_length(Vm& vm) const {
-    bool tracks = declared_length == TypedArray::kTracksBuffer;
-    if (buffer->is_detached() || byte_offset + (tracks ? 0 : declared_length) > buffer->byte_length) [[unlikely]] {
-      TRY(buffer->require_attached(vm));
-      return vm.type_error("The DataView is out of the bounds of its buffer");
-    }
-    return tracks ? buffer->byte_length - byte_offset : declared_length;
-  }
-
-  Result<uint8_t*> address_of(Vm& vm, uint64_t offset, size_t size) const {
-    if (offset + size > TRY(byte_length(vm))) return vm.range_error("Offset is outside the bounds of the DataView");
-    return buffer->data + byte_offset + offset;
-  }
-
-  Field<ArrayBuffer*> buffer;
-  size_t byte_offset;
-  size_t declared_length;
-};
 
 Result<void> require_range(Vm& vm, size_t buffer_length, uint64_t offset, uint64_t length) {
   if (offset + length > buffer_length) return vm.range_error("The DataView would be outside the bounds of its buffer");

@@ -3,6 +3,7 @@
 #include <initializer_list>
 #include <string_view>
 
+#include "base/binary_text.h"
 #include "builtins/typed_array.h"
 #include "runtime/array_buffer.h"
 #include "runtime/characters.h"
@@ -11,11 +12,7 @@ namespace retrace {
 
 namespace {
 
-enum class Alphabet : uint8_t { Base64, Base64Url };
 enum class LastChunk : uint8_t { Loose, Strict, StopBeforePartial };
-
-constexpr std::string_view kAlphabets[]{"ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/",
-                                        "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789-_"};
 
 constexpr uint8_t kNotADigit = 64;
 constexpr auto kDigitValues = [] {
@@ -208,34 +205,23 @@ Result<String*> allocate_text(Vm& vm, size_t length, Latin1*& characters) {
 // https://tc39.es/ecma262/#sec-uint8array.prototype.tobase64
 Result<Value> uint8_array_to_base64(Vm& vm, const Call& call) {
   const TypedArray* array = TRY(uint8_receiver(vm, call));
-  std::string_view digits = kAlphabets[static_cast<size_t>(TRY(read_alphabet(vm, call[0])))];
+  Alphabet alphabet = TRY(read_alphabet(vm, call[0]));
   bool pads = !to_boolean(TRY(read_option(vm, call[0], "omitPadding")));
   TRY(array->require_in_bounds(vm));
 
   Latin1* out = nullptr;
-  String* text = TRY(allocate_text(vm, pads ? (array->length + 2) / 3 * 4 : (array->length * 4 + 2) / 3, out));
-  auto write = [&](uint32_t chunk, size_t digit_count) {
-    for (size_t place = 0; place < digit_count; ++place) *out++ = digits[chunk >> (18 - 6 * place) & 63];
-  };
-  std::span<const uint8_t> rest = array->bytes();
-  for (; rest.size() >= 3; rest = rest.subspan(3)) write(rest[0] << 16 | rest[1] << 8 | rest[2], 4);
-  if (rest.empty()) return text;
-  write(rest[0] << 16 | (rest.size() > 1 ? rest[1] << 8 : 0), rest.size() + 1);
-  if (pads) std::fill_n(out, 3 - rest.size(), '=');
+  String* text = TRY(allocate_text(vm, base64_length(array->length, pads), out));
+  write_base64(array->bytes(), alphabet, pads, out);
   return text;
 }
 
 // https://tc39.es/ecma262/#sec-uint8array.prototype.tohex
 Result<Value> uint8_array_to_hex(Vm& vm, const Call& call) {
-  constexpr std::string_view kDigits = "0123456789abcdef";
   const TypedArray* array = TRY(uint8_receiver(vm, call));
   TRY(array->require_in_bounds(vm));
   Latin1* out = nullptr;
   String* text = TRY(allocate_text(vm, array->length * 2, out));
-  for (uint8_t byte : array->bytes()) {
-    *out++ = kDigits[byte >> 4];
-    *out++ = kDigits[byte & 15];
-  }
+  write_hex(array->bytes(), out);
   return text;
 }
 

@@ -21,9 +21,19 @@ struct LibraryGlobal {
 };
 
 constexpr LibraryGlobal kLibraryGlobals[]{
-    {"clearImmediate", "timers", kDefaultAttributes}, {"clearInterval", "timers", kDefaultAttributes},
-    {"clearTimeout", "timers", kDefaultAttributes},   {"queueMicrotask", "internal/microtasks", kDefaultAttributes},
-    {"setImmediate", "timers", kDefaultAttributes},   {"setInterval", "timers", kDefaultAttributes},
+    {"Blob", "internal/blob"},
+    {"Buffer", "internal/buffer"},
+    {"File", "internal/blob"},
+    {"TextDecoder", "internal/text_encoding"},
+    {"TextEncoder", "internal/text_encoding"},
+    {"atob", "internal/base64", kDefaultAttributes},
+    {"btoa", "internal/base64", kDefaultAttributes},
+    {"clearImmediate", "timers", kDefaultAttributes},
+    {"clearInterval", "timers", kDefaultAttributes},
+    {"clearTimeout", "timers", kDefaultAttributes},
+    {"queueMicrotask", "internal/microtasks", kDefaultAttributes},
+    {"setImmediate", "timers", kDefaultAttributes},
+    {"setInterval", "timers", kDefaultAttributes},
     {"setTimeout", "timers", kDefaultAttributes},
 };
 

@@ -1,10 +1,8 @@
 #include "runtime/string.h"
 
-#include <unicode/utf16.h>
-#include <unicode/utf8.h>
-
 #include "runtime/characters.h"
 #include "runtime/string_cell.h"
+#include "runtime/utf8.h"
 
 namespace retrace {
 
@@ -30,22 +28,7 @@ String* String::create(Vm& vm, StringView text) {
 }
 
 String* String::from_utf8(Vm& vm, std::string_view wtf8) {
-  std::span bytes(reinterpret_cast<const Latin1*>(wtf8.data()), wtf8.size());
-  if (is_ascii(bytes)) return create(vm, bytes);
-  std::u16string units(bytes.size(), u'\0');
-  uint32_t length = 0;
-  for (size_t index = 0; index < bytes.size();) {
-    UChar32 code_point = 0;
-    bool spells_surrogate = bytes[index] == 0xed && index + 2 < bytes.size() && U8_IS_TRAIL(bytes[index + 1]) &&
-                            U8_IS_TRAIL(bytes[index + 2]);
-    if (spells_surrogate) {
-      U8_NEXT_UNSAFE(bytes, index, code_point);
-    } else {
-      U8_NEXT_OR_FFFD(bytes, index, bytes.size(), code_point);
-    }
-    U16_APPEND_UNSAFE(units, length, code_point);
-  }
-  return create(vm, {units.data(), length, true});
+  return decode_utf8(vm, {reinterpret_cast<const uint8_t*>(wtf8.data()), wtf8.size()}, LoneSurrogates::Keep);
 }
 
 String* String::allocate(Vm& vm, uint32_t length, Latin1*& characters) {

@@ -1,27 +1,18 @@
 // Comparing flat text, and converting it between widths and encodings.
-#include <unicode/utf8.h>
-
 #include <algorithm>
 #include <cstring>
 
 #include "runtime/characters.h"
 #include "runtime/string.h"
+#include "runtime/utf8.h"
 
 namespace retrace {
 
 namespace {
 
-std::string encode_utf8(StringView text, bool keeps_surrogates) {
-  if (!text.is_wide() && is_ascii(text.latin1())) return {text.latin1().begin(), text.latin1().end()};
-  std::string bytes(size_t{text.length()} * (text.is_wide() ? 3 : 2), '\0');
-  size_t size = 0;
-  for (uint32_t index = 0; index < text.length();) {
-    char32_t code_point = code_point_at(text, index);
-    index += utf16_length(code_point);
-    if (is_surrogate(code_point) && !keeps_surrogates) code_point = 0xfffd;
-    U8_APPEND_UNSAFE(bytes, size, code_point);
-  }
-  bytes.resize(size);
+std::string encode(StringView text, LoneSurrogates lone) {
+  std::string bytes(utf8_size(text), '\0');
+  encode_utf8(text, {reinterpret_cast<uint8_t*>(bytes.data()), bytes.size()}, lone);
   return bytes;
 }
 
@@ -70,9 +61,9 @@ int StringView::compare(StringView other) const {
   return order != 0 ? order : static_cast<int>(length_ - other.length_);
 }
 
-std::string StringView::to_utf8() const { return encode_utf8(*this, false); }
+std::string StringView::to_utf8() const { return encode(*this, LoneSurrogates::Replace); }
 
-std::string StringView::to_wtf8() const { return encode_utf8(*this, true); }
+std::string StringView::to_wtf8() const { return encode(*this, LoneSurrogates::Keep); }
 
 std::u16string StringView::to_utf16() const {
   std::u16string units(length_, u'\0');

@@ -7,6 +7,16 @@
 // The rows of one name make one object, so a large binding may have several tables.
 // clang-format off
 #define BINDINGS(ROW) \
+  ROW("buffer", kBufferBinding) \
+  ROW("charsets", kCharsetsBinding) \
+  ROW("child_process", kChildProcessBinding) \
+  ROW("completions", kCompletionsBinding) \
+  ROW("constants", kConstantsBinding) \
+  ROW("fs", kFsContentsBinding) \
+  ROW("fs", kFsEntriesBinding) \
+  ROW("handles", kHandlesBinding) \
+  ROW("os", kOsBinding) \
+  ROW("path", kPathBinding) \
   ROW("timers", kTimersBinding) \
   /* Sorted by name. */
 // clang-format on
