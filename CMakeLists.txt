@@ -38,6 +38,8 @@ retrace_layer(cache)
 retrace_layer(precompiler COMMAND retrace_precompiler)
 retrace_layer(api DEFINITIONS $<$<BOOL:${RETRACE_JIT}>:RETRACE_JIT>)
 retrace_layer(host)
+set_source_files_properties(src/host/bindings/process.cpp PROPERTIES COMPILE_DEFINITIONS
+  RETRACE_VERSION="${PROJECT_VERSION}")
 include(cmake/library.cmake)
 retrace_layer(cli COMMAND retrace DEFINITIONS RETRACE_VERSION="${PROJECT_VERSION}")
 

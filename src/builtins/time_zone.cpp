@@ -18,6 +18,12 @@ int32_t system_offset(time_t seconds) { return static_cast<int32_t>(local_fields
 
 }  // namespace
 
+void TimeZone::reload() {
+  tzset();
+  last_time_ = NAN;
+  spans_.fill({});
+}
+
 TimeZone::Span TimeZone::look_up(int32_t number) {
   time_t start = time_t{number} * kSecondsPerSpan;
   Span span{number, 0, {system_offset(start), system_offset(start + kSecondsPerSpan - 1)}};

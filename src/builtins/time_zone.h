@@ -22,6 +22,8 @@ class TimeZone : public Managed {
   double to_utc(double local_time);  // https://tc39.es/ecma262/#sec-utc-t
   static std::string name_at(int64_t time);
 
+  void reload();  // After a change of TZ.
+
   struct LocalTime {
     std::array<int32_t, kDateFieldCount> fields;
     int32_t week_day;

@@ -7,7 +7,6 @@
 #include <cstring>
 
 #include "cache/pack.h"
-#include "cli/error_report.h"
 #include "host/output.h"
 
 namespace retrace::cli {
@@ -19,7 +18,7 @@ using Action = CommandLine::Action;
 constexpr double kSmallestLimit = 0x1p18, kLargestLimit = 0x1p36;
 
 [[noreturn]] void refuse(std::string_view message, int status) {
-  complain(message);
+  host::complain(message);
   _exit(status);
 }
 

@@ -8,7 +8,7 @@
 #include <string_view>
 #include <vector>
 
-#include "host/loader.h"
+#include "host/launch.h"
 #include "runtime/options.h"
 
 namespace retrace::cli {
@@ -17,28 +17,14 @@ inline constexpr int kFailure = 1;
 inline constexpr int kBadUsage = 2;
 
 struct CommandLine {
-  enum class Action : uint8_t {
-    RunFile,
-    RunStandardInput,
-    Evaluate,
-    EvaluateAndPrint,
-    Help,
-    Version,
-    Refuse,
-    CacheInfo,
-    CacheClear,
-    CacheVerify
-  };
+  enum class Action : uint8_t { Run, Help, Version, NodeVersion, Refuse, CacheInfo, CacheClear, CacheVerify };
 
-  Action action = Action::RunFile;
-  std::string subject;  // The path, the code, or why the command line is refused.
-  std::span<char* const> arguments;
-  std::vector<const char*> includes;
-  host::Format format = host::Format::Detect;
+  Action action = Action::Run;
+  std::string refusal;
+  host::Launch launch;
   Options engine;
   bool uses_cache = true;
   bool is_portable = false;
-  bool test262 = false;
   bool stats_as_json = false;
   double timeout_seconds = 0;  // Zero is none.
 };

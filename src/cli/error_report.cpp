@@ -3,12 +3,10 @@
 #include <fmt/core.h>
 #include <unicode/uchar.h>
 #include <unicode/utf8.h>
-#include <unistd.h>
 
 #include <algorithm>
 
 #include "host/inspect.h"
-#include "host/output.h"
 #include "runtime/code.h"
 #include "runtime/errors.h"
 #include "syntax/source_location.h"
@@ -71,6 +69,20 @@ std::string show_value(Vm& vm, Value thrown) {
   return describe_value(vm, thrown);
 }
 
+// How the loader or a timer came to call the program tells its author nothing.
+void drop_library_frames(std::string& text) {
+  constexpr std::string_view kFrame = "\n    at ";
+  for (size_t start = text.find(kFrame); start != std::string::npos; start = text.find(kFrame, start)) {
+    size_t end = std::min(text.find('\n', start + 1), text.size());
+    std::string_view line = std::string_view(text).substr(start, end - start);
+    if (line.find("node:internal/") == std::string::npos && line.find("node:timers:") == std::string::npos) {
+      start = end;
+    } else {
+      text.erase(start, line.size() - (line.ends_with(" {") ? 2 : 0));
+    }
+  }
+}
+
 }  // namespace
 
 std::string report_uncaught(Vm& vm, Value thrown) {
@@ -79,11 +91,11 @@ std::string report_uncaught(Vm& vm, Value thrown) {
   std::string text = show_value(vm, thrown);
   if (!thrown.is<ErrorObject>()) return "Uncaught " + text + excerpt + '\n';
 
+  drop_library_frames(text);
+  if (text.starts_with("ReferenceError: WebAssembly is not defined")) text += "\nRetrace does not support WebAssembly.";
   size_t stack = text.find("\n    at ");
   if (text.starts_with('[') && text.ends_with(']')) text = text.substr(1, text.size() - 2), stack = text.npos;
   return text.insert(std::min(stack, text.size()), excerpt) + '\n';
 }
-
-void complain(std::string_view message) { host::write_all(STDERR_FILENO, fmt::format("retrace: {}\n", message)); }
 
 }  // namespace retrace::cli

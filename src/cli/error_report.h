@@ -13,9 +13,6 @@
 
 namespace retrace::cli {
 
-// Prints "retrace: message" on standard error.
-void complain(std::string_view message);
-
 std::string report_uncaught(Vm& vm, Value thrown);
 
 }  // namespace retrace::cli

@@ -17,63 +17,16 @@
 #include "cli/error_report.h"
 #include "cli/stats_report.h"
 #include "cli/timeout.h"
-#include "host/console.h"
-#include "host/event_loop.h"
-#include "host/files.h"
-#include "host/globals.h"
+#include "host/host.h"
 #include "host/output.h"
-#include "host/process.h"
-#include "interpreter/evaluate.h"
-#include "runtime/jobs.h"
+#include "host/program.h"
 
 namespace retrace::cli {
 
 namespace {
 
 using Action = CommandLine::Action;
-
-constexpr int kUnsettledAwait = 13;  // As in Node.
-
-Result<std::string> require_text(Vm& vm, std::string_view name, std::optional<std::string> text) {
-  if (text) return std::move(*text);
-  const char* reason = std::strerror(errno);
-  complain(fmt::format("cannot read '{}': {}", name, reason));
-  return host::request_exit(vm, kFailure);
-}
-
-Result<host::Loader::Completion> start_program(Vm& vm, host::Loader& loader, const CommandLine& line) {
-  switch (line.action) {
-    case Action::RunFile: {
-      host::Host::of(vm).program = line.subject;
-      std::string text = TRY(require_text(vm, line.subject, host::read_source(line.subject.c_str())));
-      return loader.run_file(vm, line.subject, std::move(text), line.format);
-    }
-    case Action::RunStandardInput:
-      return loader.run_text(vm, "[stdin]", TRY(require_text(vm, "-", host::read_source(STDIN_FILENO, "[stdin]"))),
-                             line.format);
-    default:
-      return loader.run_text(vm, "[eval]", line.subject, line.format);
-  }
-}
-
-Result<void> run_program(Vm& vm, host::Loader& loader, const CommandLine& line) {
-  for (const char* path : line.includes) {
-    TRY(evaluate_script(vm, path, TRY(require_text(vm, path, host::read_source(path)))));
-  }
-  auto [value, module] = TRY(start_program(vm, loader, line));
-  // A module that failed at once is reported before any job runs, like a script.
-  if (module == nullptr || !module->is_rejected()) TRY(host::run_event_loop(vm));
-  if (module != nullptr && module->is_rejected()) return vm.throw_value(module->result());
-  if (Promise* rejected = line.test262 ? nullptr : take_unhandled_rejection(vm)) {
-    return vm.throw_value(rejected->result());
-  }
-  if (module != nullptr && module->is_pending()) {
-    complain("a top-level await waits for a promise that nothing can settle");
-    return host::request_exit(vm, host::Host::of(vm).exit_code.value_or(kUnsettledAwait));
-  }
-  if (line.action != Action::EvaluateAndPrint) return {};
-  return host::print(vm, STDOUT_FILENO, TRY(host::format_values(vm, {&value, 1})) + '\n');
-}
+using host::complain;
 
 // Gives the exit status.
 int report_failure(Vm& vm) {
@@ -82,7 +35,7 @@ int report_failure(Vm& vm) {
   switch (vm.interrupt.load()) {
     case Interrupt::None:
       host::write_all(STDERR_FILENO, report);
-      return kFailure;
+      return host::Host::of(vm).exit_code.value_or(kFailure);
     case Interrupt::Timeout:
       host::write_all(STDERR_FILENO, kTimeoutMessage);
       return kFailure;
@@ -111,16 +64,12 @@ size_t usable_stack_size(size_t wanted) {
   std::optional<cache::Settings> cache = cache_settings(line);
   Engine engine(line.engine, stack_base, cache);
   Vm& vm = engine.vm();
-  host::Loader loader(/*only_modules=*/line.test262);
-  host::Host::of(vm).arguments = line.arguments;
-  host::define_host_globals(vm, loader);
-  if (line.test262) host::define_test262_globals(vm);
   if (line.timeout_seconds > 0 && !start_timeout(vm, line.timeout_seconds)) {
     complain(fmt::format("cannot set the --timeout: {}", std::strerror(errno)));
     _exit(kFailure);
   }
 
-  bool failed = run_program(vm, loader, line).threw();
+  bool failed = host::run_program(vm, line.launch).threw();
   int status = failed ? report_failure(vm) : host::Host::of(vm).exit_code.value_or(0);
   if (cache) {
     std::signal(SIGXFSZ, SIG_IGN);  // A limit on the size of files must only fail the write.
@@ -150,8 +99,10 @@ int main(int argc, char** argv) {
       return host::write_all(STDOUT_FILENO, cli::help_text()) ? 0 : cli::kFailure;
     case cli::Action::Version:
       return host::write_all(STDOUT_FILENO, "retrace " RETRACE_VERSION "\n") ? 0 : cli::kFailure;
+    case cli::Action::NodeVersion:
+      return host::write_all(STDOUT_FILENO, fmt::format("v{}\n", host::kNodeVersion)) ? 0 : cli::kFailure;
     case cli::Action::Refuse:
-      cli::complain(line.subject + "\nTry 'retrace --help'.");
+      host::complain(line.refusal + "\nTry 'retrace --help'.");
       return cli::kBadUsage;
     case cli::Action::CacheInfo:
     case cli::Action::CacheClear:

@@ -131,6 +131,9 @@ class Heap {
   // Memory outside the heap that a cell has come to own, and that collecting it would free.
   void note_external(size_t bytes) { allocated_ += bytes, external_ += bytes; }
 
+  // What the last collection kept, and all that has been allocated since.
+  size_t used_bytes() const { return marker_.marked_bytes_ + allocated_; }
+
   void collect(Collection collection);
   // For a little allocation, at a moment when nothing young may become old.
   template <typename Action>

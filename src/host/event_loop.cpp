@@ -1,8 +1,14 @@
 #include "host/event_loop.h"
 
+#include <fcntl.h>
+
+#include <algorithm>
+#include <csignal>
+
 #include "builtins/atomics.h"
 #include "builtins/spec.h"
 #include "host/host.h"
+#include "host/library.h"
 #include "runtime/jobs.h"
 
 namespace retrace::host {
@@ -16,6 +22,72 @@ struct Work {
   std::function<Result<void>(RootedValues&)> finish;
 };
 
+constexpr std::string_view kFailures = "internal/process/failures";
+constexpr int kListenerFailed = 7;  // The status, as in Node.
+
+// A sleeping loop would not notice --timeout.
+void poll_regularly(uv_loop_t* loop) {
+  constexpr uint64_t kMilliseconds = 20;
+  auto* timer = new uv_timer_t;
+  uv_timer_init(loop, timer);
+  uv_unref(reinterpret_cast<uv_handle_t*>(timer));
+  auto poll = [](uv_timer_t* self) { run_from_loop(vm_of(self->loop), [&] { return vm_of(self->loop).poll(); }); };
+  uv_timer_start(timer, poll, kMilliseconds, kMilliseconds);
+}
+
+Result<void> offer_to_listeners(Vm& vm, Value error, bool is_rejection) {
+  // Without `process` there are none.
+  if (!is_library_loaded(vm, "process")) return vm.throw_value(error);
+  Result<Value> is_taken = call_library(vm, kFailures, "uncaught", error, Value::boolean(is_rejection));
+  if (is_taken.threw() && !vm.is_terminating()) Host::of(vm).exit_code = kListenerFailed;
+  return to_boolean(TRY(is_taken)) ? Result<void>() : vm.throw_value(error);
+}
+
+Result<void> run_ticks_and_jobs(Vm& vm, Host& host) {
+  do {
+    while (!host.ticks.empty()) {
+      std::span<Value> tick = host.ticks.front()->elements();
+      host.ticks.pop_front();
+      TRY(call_with_list(vm, tick[0], Value::undefined(), tick.subspan(1)));
+    }
+    TRY(run_jobs(vm));
+  } while (!host.ticks.empty());
+  return {};
+}
+
+// Gives whether any listener may have run.
+Result<bool> report_rejections(Vm& vm, Host& host) {
+  auto handled = std::ranges::find_if(host.reported_rejections, &Promise::is_handled);
+  if (handled != host.reported_rejections.end()) {
+    Promise* promise = *handled;
+    host.reported_rejections.erase(handled);
+    if (call_library(vm, kFailures, "handledLate", promise).threw()) TRY(handle_uncaught(vm));
+    return true;
+  }
+  // All of them are reported before any job that a listener queues can run.
+  RootedValues rejected(vm);
+  while (Promise* promise = take_unhandled_rejection(vm)) rejected.emplace_back(promise);
+  if (host.launch->test262) return false;
+  for (Value promise : rejected) {
+    Value reason = promise.as<Promise>()->result();
+    Result<Value> is_fatal = Value::boolean(true);
+    if (host.launch->rejections != Launch::Rejections::Throw || is_library_loaded(vm, "process"))
+      is_fatal = call_library(vm, kFailures, "unhandled", reason, promise);
+    if (is_fatal.threw()) {
+      TRY(handle_uncaught(vm));
+    } else if (to_boolean(is_fatal.value())) {
+      TRY(offer_to_listeners(vm, reason, true));
+    }
+  }
+  return !rejected.empty();
+}
+
+Result<void> run_loop(Vm& vm, uv_run_mode mode) {
+  Host& host = Host::of(vm);
+  if (host.loop != nullptr) uv_run(host.loop, mode);
+  return host.has_failed ? Thrown{} : Result<void>();
+}
+
 }  // namespace
 
 uv_loop_t* event_loop(Vm& vm) {
@@ -24,6 +96,9 @@ uv_loop_t* event_loop(Vm& vm) {
     host.loop = new uv_loop_t;
     CHECK(uv_loop_init(host.loop) == 0);
     host.loop->data = &vm;
+    for (int descriptor = 0; int& flags : host.standard_flags) flags = fcntl(descriptor++, F_GETFL);
+    ignore_broken_pipes();
+    if (host.launch->has_timeout) poll_regularly(host.loop);
   }
   return host.loop;
 }
@@ -31,7 +106,7 @@ uv_loop_t* event_loop(Vm& vm) {
 void run_from_loop(Vm& vm, const std::function<Result<void>()>& task) {
   Host& host = Host::of(vm);
   if (host.has_failed) return;
-  host.has_failed = task().threw() || drain_queues(vm).threw();
+  host.has_failed = (task().threw() && handle_uncaught(vm).threw()) || drain_queues(vm).threw();
   if (host.has_failed) uv_stop(host.loop);
 }
 
@@ -71,7 +146,8 @@ void run_in_thread_pool(Vm& vm, Value function, std::initializer_list<Value> kep
 }
 
 Result<Value> next_tick(Vm& vm, const Call& call) {
-  TRY(require_callable(vm, call[0]));
+  if (!is_callable(call[0]))
+    return call_library(vm, "internal/validate", "validateFunction", call[0], vm.intern("callback"));
   Host& host = Host::of(vm);
   host.ticks.push_back(Array::create(vm, call.arguments()));
   vm.write_barrier(&host);
@@ -81,24 +157,35 @@ Result<Value> next_tick(Vm& vm, const Call& call) {
 Result<void> drain_queues(Vm& vm) {
   Host& host = Host::of(vm);
   do {
-    while (!host.ticks.empty()) {
-      std::span<Value> tick = host.ticks.front()->elements();
-      host.ticks.pop_front();
-      TRY(call_with_list(vm, tick[0], Value::undefined(), tick.subspan(1)));
-    }
-    TRY(run_jobs(vm));
-  } while (!host.ticks.empty());
+    while (run_ticks_and_jobs(vm, host).threw()) TRY(handle_uncaught(vm));
+  } while (TRY(report_rejections(vm, host)));
   return {};
 }
 
+Result<void> handle_uncaught(Vm& vm) {
+  TRY(vm.poll());
+  return offer_to_listeners(vm, vm.take_exception(), false);
+}
+
+bool is_loop_alive(Vm& vm) { return Host::of(vm).loop != nullptr && uv_loop_alive(Host::of(vm).loop) != 0; }
+
+Result<void> run_one_turn(Vm& vm) { return run_loop(vm, UV_RUN_ONCE); }
+
 Result<void> run_event_loop(Vm& vm) {
-  Host& host = Host::of(vm);
-  do {
+  for (;;) {
+    TRY(run_loop(vm, UV_RUN_DEFAULT));
+    if (!TRY(time_out_next_async_wait(vm))) return {};
     TRY(drain_queues(vm));
-    if (host.loop != nullptr) uv_run(host.loop, UV_RUN_DEFAULT);
-    if (host.has_failed) return Thrown{};
-  } while (TRY(time_out_next_async_wait(vm)));
-  return {};
+  }
+}
+
+void ignore_broken_pipes() { std::signal(SIGPIPE, SIG_IGN); }
+
+void restore_standard_streams(Vm& vm) {
+  const Host& host = Host::of(vm);
+  if (host.loop == nullptr) return;
+  uv_tty_reset_mode();
+  for (int descriptor = 0; int flags : host.standard_flags) fcntl(descriptor++, F_SETFL, flags);
 }
 
 }  // namespace retrace::host

@@ -45,10 +45,20 @@ void run_in_thread_pool(Vm& vm, Value function, std::initializer_list<Value> kep
 
 // https://nodejs.org/api/process.html#processnexttickcallback-args
 Result<Value> next_tick(Vm& vm, const Call& call);
-// Runs ticks and promise jobs until there are none. Only the bottom of a callback from the loop may do that.
+// Runs ticks and promise jobs until there are none, and reports rejections. No script may be running.
 Result<void> drain_queues(Vm& vm);
 
+// Tells `process` of the pending exception. Throws it again unless a listener takes it.
+Result<void> handle_uncaught(Vm& vm);
+
+bool is_loop_alive(Vm& vm);
+Result<void> run_one_turn(Vm& vm);
 // Runs until nothing is left to wait for, or the program ends.
 Result<void> run_event_loop(Vm& vm);
+
+// A write to a closed pipe then fails, rather than ends the process.
+void ignore_broken_pipes();
+// Undoes raw mode and non-blocking mode, which other processes would inherit.
+void restore_standard_streams(Vm& vm);
 
 }  // namespace retrace::host

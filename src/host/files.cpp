@@ -11,7 +11,6 @@
 #include <charconv>
 #include <climits>
 #include <cstdlib>
-#include <filesystem>
 
 #include "host/output.h"
 #include "runtime/characters.h"
@@ -39,7 +38,7 @@ void warn_unless_utf8(std::string_view text, std::string_view name) {
 std::optional<std::string> read_source(int descriptor, std::string_view name) {
   struct stat status{};
   if (fstat(descriptor, &status) != 0) return std::nullopt;
-  // One spare byte lets the read that finds the end happen without growing.
+  // One spare byte shows whether the file has grown.
   size_t capacity = static_cast<size_t>(status.st_size) + 1;
   std::string text;
   size_t length = 0;
@@ -54,8 +53,8 @@ std::optional<std::string> read_source(int descriptor, std::string_view name) {
     }
     ssize_t count = read(descriptor, text.data() + length, text.size() - length);
     if (count < 0) return std::nullopt;
-    if (count == 0) break;
     length += static_cast<size_t>(count);
+    if (count == 0 || (S_ISREG(status.st_mode) && length == static_cast<size_t>(status.st_size))) break;
   }
   text.resize(length);
   if (text.starts_with(kByteOrderMark)) text.erase(0, kByteOrderMark.size());
@@ -77,10 +76,26 @@ std::optional<std::string> real_path(const std::string& path) {
   return resolved;
 }
 
-std::string absolute_path(const std::string& path) {
-  std::error_code error;
-  std::filesystem::path absolute = std::filesystem::absolute(path, error);
-  return error ? path : absolute.lexically_normal().native();
+std::string resolve_path(std::string_view folder, std::string_view path) {
+  std::string resolved;
+  resolved.reserve(folder.size() + path.size() + 16);  // An extension often follows.
+  for (std::string_view rest : {path.starts_with('/') ? "" : folder, path}) {
+    while (!rest.empty()) {
+      std::string_view part = rest.substr(0, rest.find('/'));
+      rest.remove_prefix(std::min(part.size() + 1, rest.size()));
+      if (part == "..") {
+        if (!resolved.empty()) resolved.resize(resolved.rfind('/'));
+      } else if (!part.empty() && part != ".") {
+        resolved.append(1, '/').append(part);
+      }
+    }
+  }
+  return resolved.empty() ? "/" : resolved;
+}
+
+std::string absolute_path(std::string_view path) {
+  char folder[PATH_MAX];
+  return resolve_path(!path.starts_with('/') && getcwd(folder, sizeof(folder)) != nullptr ? folder : "/", path);
 }
 
 std::string_view directory_of(std::string_view path) {
@@ -101,6 +116,11 @@ std::string file_url(std::string_view path) {
     }
   }
   return url;
+}
+
+std::string path_of_url(std::string_view url) {
+  url.remove_prefix(std::string_view("file://").size());
+  return decode_url_path(url.substr(0, url.find_first_of("?#")));
 }
 
 std::string decode_url_path(std::string_view escaped) {

@@ -4,7 +4,6 @@
 
 #include "host/console.h"
 #include "host/library.h"
-#include "host/process.h"
 
 namespace retrace::host {
 
@@ -31,6 +30,7 @@ constexpr LibraryGlobal kLibraryGlobals[]{
     {"clearImmediate", "timers", kDefaultAttributes},
     {"clearInterval", "timers", kDefaultAttributes},
     {"clearTimeout", "timers", kDefaultAttributes},
+    {"process", "process", kHidden, LibraryGlobal::kWholeModule},
     {"queueMicrotask", "internal/microtasks", kDefaultAttributes},
     {"setImmediate", "timers", kDefaultAttributes},
     {"setInterval", "timers", kDefaultAttributes},
@@ -74,14 +74,12 @@ Value create_accessor(Vm& vm, PropertyKey name) {
 
 }  // namespace
 
-void define_host_globals(Vm& vm, Loader& loader) {
+void define_host_globals(Vm& vm) {
   GlobalObject* global = vm.realm->global;
   global->define_lazily(vm, vm.key("console"), create_console);
-  global->define_lazily(vm, vm.key("process"), create_process);
   global->define_lazily(vm, Atom::global, [](Vm& vm, PropertyKey) -> Value { return vm.realm->global.get(); });
   for (const LibraryGlobal& row : kLibraryGlobals)
     global->define_lazily(vm, vm.key(row.name), create_accessor, (row.attributes & ~kWritable) | kAccessor);
-  set_module_loader(vm, &loader);
 }
 
 }  // namespace retrace::host

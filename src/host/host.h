@@ -1,17 +1,21 @@
 // All that the host keeps for one Vm.
 #pragma once
 
+#include <array>
 #include <deque>
+#include <memory>
 #include <optional>
-#include <span>
-#include <string>
 #include <vector>
 
+#include "host/launch.h"
+#include "runtime/promise.h"
 #include "runtime/vm.h"
 
 struct uv_loop_s;
 
 namespace retrace::host {
+
+class Loader;
 
 struct Host : Managed {
   static Host& of(Vm& vm) { return vm.service<Host>(Vm::Service::Host); }
@@ -21,6 +25,8 @@ struct Host : Managed {
     for (const Object* binding : bindings) marker.mark(binding);
     for (const Array* tick : ticks) marker.mark(tick);
     marker.mark(require), marker.mark(binding);
+    for (const Promise* promise : reported_rejections) marker.mark(promise);
+    marker.mark(main_module);
   }
 
   // The library. A module or a binding is null until it is first used.
@@ -33,9 +39,14 @@ struct Host : Managed {
   std::deque<Array*> ticks;  // Each is a callback and its arguments.
   bool has_failed = false;   // A callback has ended the program. Why is in the Vm's exception and interrupt.
 
-  // What `process` shows.
-  std::string program;  // Its path as given; empty if it is not a file.
-  std::span<char* const> arguments;
+  std::vector<Promise*> reported_rejections;  // While `process` wants to hear of a late handler.
+  std::array<int, 3> standard_flags{};        // Of the standard descriptors, before libuv could change them.
+
+  // The program.
+  const Launch* launch = nullptr;
+  std::shared_ptr<Loader> loader;
+  Promise* main_module = nullptr;  // How it ends, if it is an ES module.
+  uint64_t start_time = 0;         // In nanoseconds.
   std::optional<int> exit_code;
 };
 

@@ -12,9 +12,15 @@ namespace retrace::host {
 
 namespace {
 
+constexpr std::string_view kPrefix = "node:";
 constexpr cache::Image kImage(retrace_library_image);
 
 bool is_public(std::string_view name) { return !name.starts_with("internal/"); }
+
+// The newer built-ins leave their plain names to packages.
+bool needs_prefix(std::string_view name) {
+  return name == "ffi" || name == "sea" || name == "sqlite" || name.starts_with("test");
+}
 
 Result<Value> require(Vm& vm, const Call& call) {
   return require_library(vm, TRY(to_string(vm, call[0]))->view(vm).to_utf8());
@@ -26,7 +32,7 @@ Result<Value> binding(Vm& vm, const Call& call) {
 
 Code* load_code(Vm& vm, size_t index) {
   auto* source = vm.make_managed<Source>();
-  source->name.append("node:").append(kImage.name(index));
+  source->name.append(kPrefix).append(kImage.name(index));
   source->text = kImage.text(index);
   source->load_built_body = [](bytecode::FunctionInfo& function) {
     if (function.body == nullptr) kImage.load_body(function);
@@ -75,14 +81,28 @@ bool is_library_loaded(Vm& vm, std::string_view name) {
   return index && modules[*index] != nullptr;
 }
 
-bool is_public_library_module(std::string_view name) { return is_public(name) && kImage.find(name); }
+std::optional<std::string_view> builtin_module(std::string_view specifier) {
+  bool has_prefix = specifier.starts_with(kPrefix);
+  std::string_view name = specifier.substr(has_prefix ? kPrefix.size() : 0);
+  if (!is_public(name) || (needs_prefix(name) && !has_prefix) || !kImage.find(name)) return std::nullopt;
+  return name;
+}
 
-std::vector<std::string_view> public_library_modules() {
-  std::vector<std::string_view> names;
-  for (size_t index = 0; index < kImage.size(); ++index) {
-    if (is_public(kImage.name(index))) names.push_back(kImage.name(index));
+std::vector<std::string> builtin_specifiers() {
+  std::vector<std::string> specifiers;
+  for (bool with_prefix : {false, true}) {
+    for (size_t index = 0; index < kImage.size(); ++index) {
+      std::string_view name = kImage.name(index);
+      if (is_public(name) && needs_prefix(name) == with_prefix)
+        specifiers.emplace_back(with_prefix ? kPrefix : "").append(name);
+    }
   }
-  return names;
+  return specifiers;
+}
+
+Thrown throw_coded(Vm& vm, std::string_view code, std::string_view message, Intrinsic type) {
+  return vm.throw_value(TRY(call_library(vm, "internal/errors", "codedError", vm.intrinsic(type),
+                                         String::from_utf8(vm, code), String::from_utf8(vm, message))));
 }
 
 }  // namespace retrace::host

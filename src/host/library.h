@@ -3,6 +3,8 @@
 // can require what is in lib/internal.
 #pragma once
 
+#include <optional>
+#include <string>
 #include <string_view>
 #include <vector>
 
@@ -20,7 +22,12 @@ Result<Value> call_library(Vm& vm, std::string_view module, std::string_view nam
 }
 
 bool is_library_loaded(Vm& vm, std::string_view name);
-bool is_public_library_module(std::string_view name);
-std::vector<std::string_view> public_library_modules();
+
+// The module that a program means by a specifier such as "fs" or "node:test", if it is a built-in one.
+std::optional<std::string_view> builtin_module(std::string_view specifier);
+std::vector<std::string> builtin_specifiers();
+
+// Throws what the library's codedError() makes. `type` is a constructor.
+Thrown throw_coded(Vm& vm, std::string_view code, std::string_view message, Intrinsic type = Intrinsic::Error);
 
 }  // namespace retrace::host

@@ -8,7 +8,7 @@
 #include <cstring>
 #include <string>
 
-#include "host/process.h"
+#include "host/program.h"
 
 namespace retrace::host {
 
@@ -27,11 +27,13 @@ bool write_all(int descriptor, std::string_view bytes) {
   return true;
 }
 
+void complain(std::string_view message) { write_all(STDERR_FILENO, std::string("retrace: ").append(message) + '\n'); }
+
 Result<void> print(Vm& vm, int descriptor, std::string_view bytes) {
   if (write_all(descriptor, bytes)) return {};
   // Only if SIGPIPE is ignored do we get to see this. A shell would report that signal with the same status.
   if (errno == EPIPE) return request_exit(vm, 128 + SIGPIPE);
-  write_all(STDERR_FILENO, std::string("retrace: cannot write the output: ") + std::strerror(errno) + "\n");
+  complain(std::string("cannot write the output: ") + std::strerror(errno));
   return request_exit(vm, 1);
 }
 

@@ -15,6 +15,9 @@ namespace retrace::host {
 // Gives false, with errno set, on failure. Safe in a signal handler.
 bool write_all(int descriptor, std::string_view bytes);
 
+// Prints "retrace: message" on standard error.
+void complain(std::string_view message);
+
 // Ends the program if the bytes cannot be written; quietly, if that is because the reader has gone.
 Result<void> print(Vm& vm, int descriptor, std::string_view bytes);
 

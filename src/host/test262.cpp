@@ -62,4 +62,8 @@ void define_test262_globals(Vm& vm) {
   vm.realm->global->define_lazily(vm, vm.key("$262"), create_test262);
 }
 
+void define_gc_global(Vm& vm) {
+  vm.realm->global->put_own(vm, vm.key("gc"), NativeFunction::create(vm, collect_garbage, vm.intern("gc"), 0));
+}
+
 }  // namespace retrace::host

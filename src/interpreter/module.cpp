@@ -38,19 +38,6 @@ Registry& registry_of(Vm& vm) {
   return *state.registry.get();
 }
 
-Result<void> export_properties(Vm& vm, Module* module, Object* exports) {
-  RootedValues keys(vm);
-  TRY(enumerable_own_keys(vm, exports, keys));
-  module->info = std::make_unique<ModuleInfo>();
-  module->scope.set(vm, module, Scope::create(vm, Value::undefined(), keys.size()));
-  for (uint32_t slot = 0; slot < keys.size(); ++slot) {
-    PropertyKey key = PropertyKey::from_word(keys[slot]);
-    module->scope->slot(slot).set(vm, module->scope, TRY(exports->get(vm, key)));
-    module->info->local_exports.push_back({key.to_value(vm).as_string()->view(vm).to_wtf8(), slot});
-  }
-  return {};
-}
-
 // https://tc39.es/ecma262/#sec-parsemodule
 Result<void> parse(Vm& vm, Module* module, std::string text) {
   bytecode::CompileRequest request;
@@ -66,14 +53,17 @@ Result<Module*> add_module(Vm& vm, std::string name, std::string type, ModuleCon
   auto* module = vm.make_managed<Module>();
   module->name = name;
   module->realm.initialize(vm.realm);
-  TRY(contents.exports != nullptr ? export_properties(vm, module, contents.exports)
-                                  : parse(vm, module, std::move(contents.text)));
+  Registry& registry = registry_of(vm);
+  if (contents.text) {
+    TRY(parse(vm, module, std::move(*contents.text)));
+  } else {
+    become_host_module(vm, module, registry.loader, contents.value);
+  }
   for (const ModuleInfo::LocalExport& entry : module->info->local_exports)
     module->exports.emplace(entry.name, Module::Export{entry.slot, true});
   for (uint32_t index = 0; const ModuleInfo::IndirectExport& entry : module->info->indirect_exports)
     module->exports.emplace(entry.name, Module::Export{index++, false});
 
-  Registry& registry = registry_of(vm);
   registry.all.push_back(module);
   vm.write_barrier(&registry);
   registry.by_name_and_type[{std::move(name), std::move(type)}] = module;
@@ -106,6 +96,16 @@ Result<Module*> load_request(Vm& vm, Module* importer, const ModuleInfo::Request
   return load(vm, request.specifier, std::move(type), importer->name);
 }
 
+Result<void> provide_imports(Vm& vm, Module* importer) {
+  const ModuleInfo& info = *importer->info;
+  const std::vector<Module*>& from = importer->dependencies;
+  for (const ModuleInfo::Import& entry : info.imports) TRY(provide_exports(vm, from[entry.request], entry.name));
+  for (const ModuleInfo::IndirectExport& entry : info.indirect_exports)
+    TRY(provide_exports(vm, from[entry.request], entry.import_name));
+  for (uint32_t request : info.star_exports) TRY(provide_exports(vm, from[request], std::nullopt));
+  return {};
+}
+
 // https://tc39.es/ecma262/#sec-LoadRequestedModules. A graph that fails stays New, so it can be tried again.
 Result<void> load_graph(Vm& vm, Module* root) {
   if (root->status != Module::Status::New) return {};
@@ -115,6 +115,7 @@ Result<void> load_graph(Vm& vm, Module* root) {
     Module* module = path.back().first;
     size_t index = path.back().second++;
     if (index == module->info->requests.size()) {
+      TRY(provide_imports(vm, module));
       path.pop_back();
       continue;
     }
@@ -127,14 +128,15 @@ Result<void> load_graph(Vm& vm, Module* root) {
     Module* dependency = module->dependencies[index];
     if (dependency->status == Module::Status::New && seen.insert(dependency).second) path.emplace_back(dependency, 0);
   }
-  for (Module* module : seen) module->status = Module::Status::Unlinked;
+  // The loader may have run code that took some of them further.
+  for (Module* module : seen) module->status = std::max(module->status, Module::Status::Unlinked);
   return {};
 }
 
-Result<Promise*> load_and_evaluate(Vm& vm, Module* module) {
+Result<Module*> load_and_link(Vm& vm, Module* module) {
   TRY(load_graph(vm, module));
   TRY(link(vm, module));
-  return evaluate(vm, module);
+  return module;
 }
 
 // https://tc39.es/ecma262/#sec-ContinueDynamicImport. It runs twice: to load, and when evaluation has ended.
@@ -152,13 +154,13 @@ struct DynamicImport : Job {
     Result<Module*> loaded = load(vm, specifier->view(vm).to_wtf8(), type->view(vm).to_wtf8(), referrer->name);
     if (loaded.threw()) return blame(vm, {source, static_cast<uint32_t>(position)});
     module.set(vm, this, loaded.value());
-    TRY(load_and_evaluate(vm, module))->subscribe(vm, this);
+    TRY(evaluate(vm, TRY(load_and_link(vm, module))))->subscribe(vm, this);
     return {};
   }
 
   Result<void> finish(Vm& vm) const {
     if (is_rejected()) return vm.throw_value(argument);
-    return promise->resolve(vm, namespace_of(vm, module));
+    return promise->resolve(vm, TRY(namespace_of(vm, module)));
   }
 
   Realm* realm;
@@ -216,15 +218,31 @@ void Module::trace(gc::Marker& marker) const {
   marker.mark(meta);
   marker.mark_word(error->bits());
   marker.mark(completion);
+  if (host == nullptr) return;
+  marker.mark_word(host->value.bits());
+  for (const HostModule::Export& entry : host->exports) marker.mark(entry.link);
 }
 
 uint64_t next_async_order(Vm& vm) { return ++registry_of(vm).async_count; }
 
 void set_module_loader(Vm& vm, ModuleLoader* loader) { registry_of(vm).loader = loader; }
 
-Result<Promise*> evaluate_module(Vm& vm, std::string name, std::string text) {
-  Module* module = TRY(add_module(vm, std::move(name), {}, {std::move(text)}));
-  return load_and_evaluate(vm, module);
+Result<Module*> import_module(Vm& vm, std::string_view specifier, std::string_view referrer) {
+  return load_and_link(vm, TRY(load(vm, specifier, {}, referrer)));
+}
+
+Result<Module*> module_from_text(Vm& vm, std::string name, std::string text) {
+  const auto& known = registry_of(vm).by_name_and_type;
+  if (auto found = known.find({name, {}}); found != known.end() && found->second->host == nullptr)
+    return load_and_link(vm, found->second);
+  return load_and_link(vm, TRY(add_module(vm, std::move(name), {}, {std::move(text)})));
+}
+
+Result<void> refresh_host_modules(Vm& vm, std::string_view prefix) {
+  for (Module* module : std::vector(registry_of(vm).all)) {
+    if (module->host != nullptr && module->name.starts_with(prefix)) TRY(refresh_exports(vm, module));
+  }
+  return {};
 }
 
 Result<Value> execute(Vm&, Code&, const bytecode::op::GetImport&, Value link) { return link.as<ImportLink>()->read(); }

@@ -1,6 +1,7 @@
 // Running a linked graph. Modules run depth first, and those in one cycle succeed or fail together. A module with a
 // top-level await holds back only the modules that import it, which then run in the order they would have.
 #include <algorithm>
+#include <unordered_set>
 
 #include "interpreter/module_record.h"
 #include "runtime/vm.h"
@@ -15,7 +16,10 @@ bool has_failed(const Module* module) { return !module->error->is_empty(); }
 
 // https://tc39.es/ecma262/#sec-source-text-module-record-execute-module
 Result<Value> run_body(Vm& vm, Module* module) {
-  if (module->code.get() == nullptr) return Value::undefined();
+  if (module->host != nullptr) {
+    TRY(run_host_module(vm, module));
+    return Value::undefined();
+  }
   return call_function(vm, Closure::create(vm, module->code, module->scope.get()), Value::undefined());
 }
 
@@ -150,6 +154,21 @@ class GraphEvaluation {
 };
 
 }  // namespace
+
+Obstacle obstacle_to_evaluating(Module* root) {
+  Obstacle obstacle = Obstacle::None;
+  std::unordered_set<Module*> seen{root};
+  for (std::vector<Module*> modules{root}; !modules.empty();) {
+    Module* module = modules.back();
+    modules.pop_back();
+    if (module->has_top_level_await()) return Obstacle::TopLevelAwait;
+    if (module->status == Status::Evaluating) obstacle = Obstacle::BeingEvaluated;
+    for (Module* dependency : module->dependencies) {
+      if (seen.insert(dependency).second) modules.push_back(dependency);
+    }
+  }
+  return obstacle;
+}
 
 // https://tc39.es/ecma262/#sec-moduleevaluation
 Result<Promise*> evaluate(Vm& vm, Module* module) {

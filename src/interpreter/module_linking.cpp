@@ -72,21 +72,15 @@ std::unordered_set<std::string_view> exported_names(Module* root) {
   return names;
 }
 
-ImportLink* make_link(Vm& vm, Scope* scope, size_t slot) {
-  auto* link = make_cell<ImportLink>(vm);
-  link->scope = scope;
-  link->slot = slot;
-  return link;
-}
-
 // Namespaces may export each other, so a new one starts out empty, and its module is added to `unfilled`.
 ImportLink* link_to(Vm& vm, Resolution resolution, std::vector<Module*>& unfilled) {
   Module* module = resolution.module;
-  if (resolution.kind == Resolution::Kind::Slot) return make_link(vm, module->scope, resolution.slot);
+  if (resolution.kind == Resolution::Kind::Slot) {
+    if (module->host != nullptr) return module->host->exports[resolution.slot].link;
+    return ImportLink::create(vm, module->scope, resolution.slot);
+  }
   if (module->namespace_link.get() == nullptr) {
-    Scope* holder = Scope::create(vm, Value::undefined(), 1);
-    holder->slot(0).set(vm, holder, make_object<ModuleNamespace>(vm, nullptr));
-    module->namespace_link.set(vm, module, make_link(vm, holder, 0));
+    module->namespace_link.set(vm, module, ImportLink::to_value(vm, make_object<ModuleNamespace>(vm, nullptr)));
     unfilled.push_back(module);
   }
   return module->namespace_link;
@@ -173,8 +167,33 @@ Result<void> link(Vm& vm, Module* module) {
   return {};
 }
 
-Object* namespace_of(Vm& vm, Module* module) {
+Result<Object*> namespace_of(Vm& vm, Module* module) {
+  TRY(provide_exports(vm, module, std::nullopt));
   return link_to(vm, {Resolution::Kind::Namespace, module})->read().as_object();
+}
+
+Object* extend_namespace(Vm& vm, Object* original, String* name, Value value) {
+  auto* extended = make_object<ModuleNamespace>(vm, nullptr);
+  for (Value each : static_cast<ModuleNamespace*>(original)->names->values()) {
+    Property link = original->ordinary_get_own(vm, PropertyKey::from_string(vm, each.as_string()));
+    extended->add(vm, each.as_string(), link.value.as<ImportLink>());
+  }
+  extended->add(vm, name, ImportLink::to_value(vm, value));
+  extended->finish(vm);
+  return extended;
+}
+
+ImportLink* ImportLink::create(Vm& vm, Scope* scope, size_t slot) {
+  auto* link = make_cell<ImportLink>(vm);
+  link->scope = scope;
+  link->slot = slot;
+  return link;
+}
+
+ImportLink* ImportLink::to_value(Vm& vm, Value value) {
+  Scope* scope = Scope::create(vm, Value::undefined(), 1);
+  scope->slot(0).initialize(value);
+  return create(vm, scope, 0);
 }
 
 }  // namespace retrace

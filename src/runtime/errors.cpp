@@ -138,9 +138,11 @@ std::optional<SourcePlace> place_of_exception(Vm& vm, Value thrown) {
   StackTrace* trace = thrown.is_object() ? StackTrace::of(vm, thrown.as_object()) : nullptr;
   if (trace != nullptr && trace->fault_source.get() != nullptr)
     return SourcePlace{trace->fault_source, static_cast<uint32_t>(trace->fault_position)};
-  if (trace != nullptr && trace->count > 0) return place_of(trace->entries()[0].position());
+  for (const StackTrace::Entry& entry : trace != nullptr ? trace->entries() : std::span<StackTrace::Entry>()) {
+    if (entry.code->source->load_built_body == nullptr) return place_of(entry.position());
+  }
   const LastThrow& last = LastThrow::of(vm);
-  if (last.value == thrown) return place_of(last.position);
+  if (last.value == thrown && last.position.code->source->load_built_body == nullptr) return place_of(last.position);
   return std::nullopt;
 }
 

@@ -24,7 +24,7 @@ struct SourcePlace {
 SourcePlace place_of(CodePosition position);
 
 // For reporting an uncaught value: the fault in the text for a syntax error, else where the error was made, else the
-// `throw` that first threw it.
+// `throw` that first threw it. Never a place in a built-in source.
 std::optional<SourcePlace> place_of_exception(Vm& vm, Value thrown);
 
 // What a `throw` statement does.

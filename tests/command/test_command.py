@@ -149,12 +149,11 @@ class Formats(CommandTest):
 
     def test_a_broken_package_file_is_named(self):
         self.write("package.json", "{")
-        self.assert_fails([self.write("a.js", "")], 1, "SyntaxError", "package.json")
+        self.assert_fails([self.write("a.js", "")], 1, "Invalid package config", "package.json")
 
     def test_commonjs_wrapper(self):
         self.write("a.js", "console.log(__filename, __dirname, this === exports, require.main === module); return")
         self.assert_prints(["a.js"], f"{self.folder}/a.js {self.folder} true true\n")
-        self.assert_fails(["-e", "require('fs')"], 1, "require() is not supported")
 
     def test_imports_run_in_order_whatever_their_format(self):
         self.write("first.js", "console.log('first'); export default 1")
@@ -166,16 +165,66 @@ class Formats(CommandTest):
 
     def test_bad_imports(self):
         self.write("data.json", "{")
-        for source, message in (("import './none.js'", "Cannot import './none.js' from"),
-                                ("import 'lodash'", "only files can be imported"),
-                                ("import './'", "Is a directory"),
-                                ("import './a.mjs%00.txt'", "No such file"),
-                                ("import './data.json'", "type: 'json'"),
+        for source, message in (("import './none.js'", "none.js' imported from"),
+                                ("import 'lodash'", "Cannot find package 'lodash'"),
+                                ("import './'", "Directory import"),
+                                ("import './a.mjs%00.txt'", "Cannot find module"),
+                                ("import './data.json'", "type: json"),
                                 ("import './data.json' with { type: 'json' }", "data.json: "),
                                 ("import { nothing } from './a.mjs'", "nothing")):
             with self.subTest(source):
                 self.assert_fails([self.write("a.mjs", source)], 1, message, "a.mjs:1:")
-        self.assert_fails([self.write("a.mjs", "\nawait import('./none.js')")], 1, "No such file", "a.mjs:2:7")
+        self.assert_fails([self.write("a.mjs", "\nawait import('./none.js')")], 1, "Cannot find module", "a.mjs:2:7")
+
+
+class DropIn(CommandTest):
+    def test_scripts_reach_it_through_a_link_named_node(self):
+        (self.folder / "bin").mkdir()
+        (self.folder / "bin/node").symlink_to(RETRACE)
+        self.write("cache", "#!/usr/bin/env node\nconsole.log(process.versions.retrace !== undefined, process.argv[2])")
+        (self.folder / "cache").chmod(0o755)
+        result = subprocess.run("./cache a && node cache b && node -v", shell=True, cwd=self.folder, text=True,
+                                capture_output=True, env=os.environ | {"PATH": f"{self.folder}/bin:/usr/bin:/bin"})
+        self.assertRegex(result.stdout, r"^true a\ntrue b\nv26\.\d+\.\d+\n$")
+
+    def test_preloads_run_in_order(self):
+        self.write("a b.js", "console.log('first', module.isPreloading)")
+        self.write("node_modules/second/index.js", "require.extensions['.ts'] = require.extensions['.json']")
+        self.write("third.mjs", "await new Promise((go) => setTimeout(go, 1)); console.log('third')")
+        self.write("main.js", "console.log(require('./data'), process.execArgv.join(' '))")
+        self.write("data.ts", "[1]")
+        environment = os.environ | {"NODE_OPTIONS": ' --max-old-space-size=4096  -r "./a b.js" --no-warnings'}
+        self.assert_prints(["--import", "./third.mjs", "-r", "second", "main"],
+                           "first true\nthird\n[ 1 ] --import ./third.mjs -r second\n", env=environment)
+
+    def test_bad_options_in_the_environment(self):
+        for options in ("-e 1", "--bogus", '-r "a', "--inspect"):
+            with self.subTest(options), mock.patch.dict(os.environ, NODE_OPTIONS=options):
+                self.assert_fails(["-e", "1"], 2, "NODE_OPTIONS")
+
+    def test_forms_of_print_and_check(self):
+        for arguments in (["-pe", "-1"], ["-p", "-e", "-1"], ["-p", "-1"], ["--print=-1"], ["-p", "path.sep.length - 2"]):
+            self.assert_prints(arguments, "-1\n")
+        self.assert_prints(["-p"], "2\n", stdin="1 + 1")
+        self.assert_prints(["--input-type=module", "-e", "console.log(typeof require, this)"], "undefined undefined\n")
+        self.assert_prints(["-c", self.write("a.js", "import 'absent'; throw 1")], "")
+        self.assert_fails(["-c", self.write("b.js", "let let")], 1, "SyntaxError")
+
+    def test_what_is_missing_is_refused_by_name(self):
+        for name, what in (("a.ts", "TypeScript"), ("a.node", "native addons"), ("a.wasm", "WebAssembly")):
+            self.write(name, "")
+            for arguments in ([name], ["-e", f"require('./{name}')"], ["-e", f"import('./{name}')"]):
+                with self.subTest(arguments):
+                    self.assert_fails(arguments, 1, f"Retrace does not support {what}", name)
+        self.assert_fails(["-e", "new WebAssembly.Module()"], 1, "Retrace does not support WebAssembly")
+        self.assert_fails(["--watch", "a.js"], 2, "--watch is not supported")
+
+    def test_warnings(self):
+        source = "process.emitWarning('old', 'DeprecationWarning', 'DEP1')"
+        self.assert_fails(["-e", source], 0, ") [DEP1] DeprecationWarning: old\n")
+        for option in ("--no-warnings", "--no-deprecation", "--disable-warning=DEP1"):
+            self.assert_prints([option, "-e", source], "")
+        self.assert_fails(["--unhandled-rejections=warn", "-e", "Promise.reject(new Error('lost'))"], 0, "lost")
 
 
 class Errors(CommandTest):
@@ -236,8 +285,24 @@ class Exits(CommandTest):
         self.assert_fails(["-e", "new Promise(() => process.exit(8))"], 8)
         self.assert_fails(["-e", "process.exit(1.5)"], 1, "must be an integer")
 
+    def test_listeners_that_fail(self):
+        self.assert_fails(["-e", "process.on('uncaughtException', () => null.second); null.first"], 7, "second")
+        self.assert_fails(["-e", "process.on('exit', () => null.x)"], 1, "TypeError")
+        self.assert_fails(["-e", "process.on('exit', () => process.exitCode = 5); null.x"], 5, "TypeError")
+
+    def test_no_output_is_lost_on_a_slow_pipe(self):
+        for ending in ("process.exit(0)", "null.x"):
+            reader, writer = os.pipe()
+            os.set_blocking(writer, False)
+            source = f"process.stdout.write('x'.repeat(1e6)); {ending}"
+            with subprocess.Popen([RETRACE, "-e", source], stdout=writer, stderr=subprocess.DEVNULL):
+                os.close(writer)
+                with open(reader, "rb") as pipe:
+                    self.assertEqual(len(pipe.read()), 10 ** 6)
+
     def test_timeout(self):
         for source in ("for (;;) try { for (;;); } catch {}", "(function f() { Promise.resolve().then(f) })()",
+                       "setTimeout(() => {}, 1e6)",
                        "/(a*)*\\1b/.test('a'.repeat(99))", "Error.prepareStackTrace = () => { for (;;); }; null.x"):
             with self.subTest(source):
                 self.assert_fails(["--timeout", "50ms", "-e", source], 1, "--timeout")

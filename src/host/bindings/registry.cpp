@@ -15,8 +15,10 @@
   ROW("fs", kFsContentsBinding) \
   ROW("fs", kFsEntriesBinding) \
   ROW("handles", kHandlesBinding) \
+  ROW("modules", kModulesBinding) \
   ROW("os", kOsBinding) \
   ROW("path", kPathBinding) \
+  ROW("process", kProcessBinding) \
   ROW("timers", kTimersBinding) \
   /* Sorted by name. */
 // clang-format on
