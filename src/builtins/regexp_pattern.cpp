@@ -35,6 +35,17 @@ Result<Pattern*> Pattern::get(Vm& vm, String* source, String* flags, bool is_che
   return pattern;
 }
 
+// A program that makes patterns by the thousand seldom makes one twice, and those are cheapest if they die young.
+bool PatternService::admits(uint32_t hash) {
+  constexpr size_t kAdmittedAtOnce = 256, kFilterSize = size_t{1} << 18;
+  if (patterns_.size() < kAdmittedAtOnce) return true;
+  if (refusals_ % (kFilterSize / 8) == 0) was_refused_.assign(kFilterSize, false), ++refusals_;
+  if (was_refused_[hash % kFilterSize]) return true;
+  was_refused_[hash % kFilterSize] = true;
+  ++refusals_;
+  return false;
+}
+
 Pattern* PatternService::find_or_add(Vm& vm, String* source, regexp::Flags flags) {
   StringView text = source->view(vm);
   uint32_t hash = source->hash(vm);
@@ -43,11 +54,13 @@ Pattern* PatternService::find_or_add(Vm& vm, String* source, regexp::Flags flags
     if (pattern->flags == flags && (pattern->source == source || pattern->source->flat_view() == text)) return pattern;
   }
   auto* pattern = vm.make_managed<Pattern>(source, flags);
+  if (!admits(hash)) return pattern;
   if (cached_bytes_ > kMaxCachedBytes) {
     patterns_.clear();
     cached_bytes_ = 0;
   }
   patterns_.emplace(hash, pattern);
+  pattern->is_cached = true;
   cached_bytes_ += sizeof(Pattern) + text.length();
   vm.write_barrier(this);
   return pattern;
@@ -67,7 +80,7 @@ Result<void> PatternService::compile(Vm& vm, Pattern& pattern) {
       program->tiers[is_wide].work = regexp::Matcher::kHotWork;
   }
   size_t bytes = size_of(*program);
-  cached_bytes_ += bytes;
+  if (pattern.is_cached) cached_bytes_ += bytes;
   vm.note_external(bytes);
   pattern.program = std::move(program);
   return {};

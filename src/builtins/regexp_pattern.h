@@ -1,5 +1,5 @@
-// The bridge from the heap to src/regexp. A Pattern is a source and its flags, shared by every RegExp object that has
-// them. Its program is compiled when first needed, since many literals are evaluated and never run.
+// The bridge from the heap to src/regexp. A Pattern is a source and its flags, mostly shared by the RegExp objects that
+// have them. Its program is compiled when first needed, since many literals are evaluated and never run.
 #pragma once
 
 #include <memory>
@@ -25,6 +25,7 @@ struct Pattern : Managed {
 
   String* const source;
   const regexp::Flags flags;
+  bool is_cached = false;
   std::unique_ptr<Program> program;
 };
 
@@ -89,11 +90,14 @@ class PatternService : public Managed {
     Vm& vm_;
   };
 
+  bool admits(uint32_t hash);
   [[gnu::cold]] static Thrown report(Vm& vm, regexp::Outcome outcome);
 
   std::optional<Matcher> matcher_;
   std::unordered_multimap<uint32_t, Pattern*> patterns_;  // By the hash of the source. Emptied when it grows too large.
   size_t cached_bytes_ = 0;
+  std::vector<bool> was_refused_;  // By hash. Emptied before it fills up.
+  size_t refusals_ = 0;
 };
 
 }  // namespace retrace

@@ -105,6 +105,7 @@ bool cannot_fail(const Program& program, size_t pc) {
 }
 
 void attach_filters(Program& program, const std::vector<Outlook>& outlooks) {
+  program.filters.clear();
   for (size_t pc = 0; pc < program.code.size(); ++pc) {
     Instruction& instruction = program.code[pc];
     if (instruction.op != Op::Fork && instruction.op != Op::Greedy) continue;
@@ -181,14 +182,21 @@ void plan_scan(Program& program) {
 
 }  // namespace
 
-void analyze(Program& program, int32_t max_length, bool has_backreferences) {
+void assume_nothing(Program& program) {
+  program.filters.assign(2, Filter::everything());  // Every instruction's `c` is still zero.
+  program.first = Filter::everything();
+  program.tries_once = program.flags.has(kSticky) || program.code[0].op == Op::InputStart;
+}
+
+void analyze(Program& program) {
+  program.is_analyzed = true;
   std::vector<Outlook> outlooks = find_outlooks(program);
   attach_filters(program, outlooks);
   program.first = outlooks[0].next;
   program.tries_once = program.flags.has(kSticky) || outlooks[0].needs_start;
   if (program.tries_once) return;
-  if (outlooks[0].needs_end) program.max_distance_from_end = max_length;
-  if (!has_backreferences) mark_leading_run(program);
+  if (outlooks[0].needs_end) program.max_distance_from_end = program.max_length;
+  if (!program.has_backreferences) mark_leading_run(program);
   // A lookahead can need a unit that the match does not consume.
   if (!program.first.end) program.min_length = std::max(program.min_length, 1);
   plan_scan(program);

@@ -6,6 +6,8 @@
 
 namespace retrace::regexp {
 
-void analyze(Program& program, int32_t max_length, bool has_backreferences);
+// Fills in what needs no analysis. That takes as long as the rest of compiling, and many patterns are used only once.
+void assume_nothing(Program& program);
+void analyze(Program& program);
 
 }  // namespace retrace::regexp

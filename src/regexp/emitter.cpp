@@ -251,7 +251,9 @@ std::optional<std::string_view> compile(std::u16string_view source, Flags flags,
   program.sets = std::move(tree.sets);
   program.names = std::move(tree.names);
   program.min_length = tree.nodes[tree.root].min_length;
-  analyze(program, tree.nodes[tree.root].max_length, tree.has_backreferences);
+  program.max_length = tree.nodes[tree.root].max_length;
+  program.has_backreferences = tree.has_backreferences;
+  assume_nothing(program);
   return std::nullopt;
 }
 

@@ -4,6 +4,7 @@
 #include <cstdlib>
 
 #include "base/assert.h"
+#include "regexp/analysis.h"
 #include "regexp/interpreter.h"
 
 namespace retrace::regexp {
@@ -14,6 +15,7 @@ constexpr size_t kUsualStackEntries = 4096;
 constexpr size_t kStackGrowth = 16;
 constexpr int64_t kWorkPerSearch = 8;
 constexpr int32_t kUnitsPerWork = 8;
+constexpr int64_t kWorkBeforeAnalysis = 96;
 constexpr int64_t kNeverHot = INT64_MIN / 2;
 
 template <typename Char>
@@ -69,14 +71,21 @@ Outcome Matcher::run(Program& program, bool is_wide, int32_t from, int32_t last)
   while (tier.native == nullptr) {
     // Counting the subject in advance makes a long one compile at once.
     tier.work += kWorkPerSearch + (last - from) / kUnitsPerWork;
+    int64_t milestone = program.is_analyzed ? hot_work_ : std::min(hot_work_, kWorkBeforeAnalysis);
+    if (tier.work >= milestone && !program.is_analyzed) {
+      analyze(program);
+      last = std::min(last, state_.length - program.min_length);
+      if (from > last) return Outcome::NoMatch;
+      milestone = hot_work_;
+    }
     if (tier.work >= hot_work_) {
       tier.work = kNeverHot;
       compile_native(program, is_wide);
       continue;
     }
-    int64_t budget = hot_work_ - tier.work;
+    int64_t budget = milestone - tier.work;
     Outcome outcome = (is_wide ? interpret<char16_t> : interpret<uint8_t>)(state_, from, last, budget);
-    tier.work = hot_work_ - budget;
+    tier.work = milestone - budget;
     if (outcome != Outcome::OverBudget) return outcome;
     from = state_.registers[0];
   }

@@ -117,6 +117,9 @@ class Program {
   std::vector<CharSet> sets;
   std::vector<Filter> filters;
   std::vector<GroupName> names;
+  int32_t max_length = kUnbounded;
+  bool has_backreferences = false;
+  bool is_analyzed = false;  // See analysis.h. Native code is made only afterwards.
 
   // Where a match can start.
   int32_t min_length = 0;  // Units that must remain.
@@ -125,7 +128,7 @@ class Program {
   Filter first;
   Scanner scanner;
 
-  // How subjects of one width are searched. This alone changes after compiling.
+  // How subjects of one width are searched. This alone changes after the analysis.
   struct Tier {
     int64_t work = 0;  // Done by the interpreter so far.
     NativeSearch native = nullptr;

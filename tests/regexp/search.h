@@ -8,14 +8,21 @@
 #include <random>
 
 #include "base/pages.h"
+#include "regexp/analysis.h"
 #include "regexp/matcher.h"
 #include "regexp/recorded.h"
 
 namespace retrace::regexp {
 
-inline std::unique_ptr<Program> compiled(std::u16string_view pattern, std::string_view flags = "") {
+inline std::unique_ptr<Program> unanalyzed(std::u16string_view pattern, std::string_view flags = "") {
   auto program = std::make_unique<Program>();
   return compile(pattern, *parse_flags(flags), {}, *program) ? nullptr : std::move(program);
+}
+
+inline std::unique_ptr<Program> compiled(std::u16string_view pattern, std::string_view flags = "") {
+  std::unique_ptr<Program> program = unanalyzed(pattern, flags);
+  if (program != nullptr) analyze(*program);
+  return program;
 }
 
 inline bool is_latin1(std::u16string_view text) {
@@ -45,6 +52,8 @@ inline void expect_recorded_results(Matcher& matcher) {
     std::unique_ptr<Program> program = compiled(search.pattern, search.flags);
     ASSERT_NE(program, nullptr);
     EXPECT_EQ(describe_search(matcher, *program, search.subject, true), search.expected);
+    EXPECT_EQ(describe_search(matcher, *unanalyzed(search.pattern, search.flags), search.subject, true),
+              search.expected);
     if (!is_latin1(search.subject)) continue;
     EXPECT_EQ(describe_search(matcher, *program, search.subject, false), search.expected);
   }
