@@ -24,7 +24,8 @@ Result<Value> object_assign(Vm& vm, const Call& call) {
     if (source.is_nullish()) continue;
     TRY(for_each_enumerable(
         vm, TRY(to_object(vm, source)), KeyTypes::StringsAndSymbols, [&](PropertyKey key, Value value) {
-          return key.is_index() ? target->set(vm, key, value) : set_cached(vm, target, key, value, OnFailure::Throw);
+          bool is_table = key.is_index() || target->shape(vm)->is_dictionary();
+          return is_table ? target->set(vm, key, value) : set_cached(vm, target, key, value, OnFailure::Throw);
         }));
   }
   return target;

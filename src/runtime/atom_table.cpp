@@ -12,10 +12,10 @@ namespace retrace {
 
 namespace {
 
-constexpr size_t kMinCapacity = 512;
+constexpr size_t kMinCapacity = 512, kLargeCapacity = size_t{1} << 17;
 constexpr int kAddressBits = 48;
 
-uint64_t tag_of(uint32_t hash) { return hash >> 16; }
+uint64_t tag_of(uint32_t hash) { return (hash >> 16 ^ hash) & 0xffff; }
 String* atom_of(uint64_t entry) { return reinterpret_cast<String*>(entry & ((uint64_t{1} << kAddressBits) - 1)); }
 
 // A slice would keep its whole parent alive, and a wide atom would widen every string that it is joined to.
@@ -65,7 +65,8 @@ String* AtomTable::add(Vm& vm, String* text, uint32_t hash) {
   text->flags = (text->flags & String::kWide) | String::kAtom | (is_index ? String::kArrayIndex : 0);
   text->hash_ = hash;
   vm.tenure(text);
-  if (++count_ * 2 > entries_.size()) rebuild(std::max(kMinCapacity, entries_.size() * 4));
+  if (++count_ * 2 > entries_.size())
+    rebuild(std::max(kMinCapacity, entries_.size() * (entries_.size() < kLargeCapacity ? 4 : 2)));
   insert(text);
   return text;
 }

@@ -24,7 +24,7 @@ class AtomTable {
   void insert(String* atom);
   void rebuild(size_t capacity);
 
-  // Open addressing, at most half full. An entry is an atom's address under the top 16 bits of its hash, or zero.
+  // Open addressing, at most half full. An entry is an atom's address under 16 bits of its hash, or zero.
   std::vector<uint64_t> entries_;
   size_t count_ = 0;
 };

@@ -101,7 +101,8 @@ constexpr uint64_t pack_characters(const Char* text) {
   return low ^ (high * 0xd6e8'feb8'6659'fd93);
 }
 
-// Never zero.
+// Never zero. Strings that differ only in their last digit get neighbouring hashes, so that going through numbered
+// names misses the cache once in ten, however large the table is.
 template <typename Char>
 constexpr uint32_t hash_characters(std::span<const Char> characters) {
   const Char* text = characters.data();
@@ -111,16 +112,19 @@ constexpr uint32_t hash_characters(std::span<const Char> characters) {
     __uint128_t product = __uint128_t{state ^ word} * 0x9e37'79b9'7f4a'7c15;
     state = static_cast<uint64_t>(product) ^ static_cast<uint64_t>(product >> 64);
   };
+  uint64_t last = 0;  // With the last character in its top byte.
   if (length >= 8) {
     for (size_t index = 0; index + 8 < length; index += 8) mix(pack_characters<8>(text + index));
-    mix(pack_characters<8>(text + length - 8));
+    last = pack_characters<8>(text + length - 8);
   } else if (length >= 4) {
-    mix(pack_characters<4>(text) ^ (pack_characters<4>(text + length - 4) << 32));
+    last = pack_characters<4>(text) ^ (pack_characters<4>(text + length - 4) << 32);
   } else if (length > 0) {
-    mix(pack_characters<1>(text) ^ (pack_characters<1>(text + length / 2) << 16) ^
-        (pack_characters<1>(text + length - 1) << 32));
+    last = pack_characters<1>(text) ^ (pack_characters<1>(text + length / 2) << 16) ^
+           (pack_characters<1>(text + length - 1) << 32);
   }
-  return std::max(static_cast<uint32_t>(state ^ (state >> 32)), 1U);
+  uint64_t digit = last >> 56 & 0xf;
+  mix(last ^ digit << 56);
+  return std::max(static_cast<uint32_t>((state ^ (state >> 32)) + digit), 1U);
 }
 
 inline uint32_t hash_characters(StringView text) {

@@ -45,7 +45,7 @@ void PropertyTable::append(gc::Heap& heap, PropertyKey key, Attributes new_attri
   if (key.is_index()) ++index_key_count_;
   if (bucket_count() == 0) return;
   // Taking over a tombstone's bucket keeps the probes short when one key comes and goes.
-  for (uint32_t probe = key.hash();; ++probe) {
+  for (uint32_t probe = first_probe(key);; ++probe) {
     uint32_t& bucket = buckets()[probe & (bucket_count() - 1)];
     if (bucket == 0 || (tombstone_count_ > 0 && is_tombstone(bucket - 1))) {
       bucket = position + 1;

@@ -28,7 +28,7 @@ class PropertyTable : public CellOf<CellKind::PropertyTable> {
       }
       return kNotFound;
     }
-    for (uint32_t probe = key.hash();; ++probe) {
+    for (uint32_t probe = first_probe(key);; ++probe) {
       uint32_t position = buckets()[probe & (bucket_count() - 1)] - 1;
       if (position >= visible) return kNotFound;  // Whatever is visible was put in before this one.
       if (keys()[position] == key) return position;
@@ -53,6 +53,15 @@ class PropertyTable : public CellOf<CellKind::PropertyTable> {
  private:
   static constexpr uint32_t kMaxScanned = 8;
 
+  // Keys tend to be used in the order in which they were made. So in a table too large for the cache, names that are
+  // neighbours in the heap share a line of buckets.
+  uint32_t first_probe(PropertyKey key) const {
+    constexpr uint32_t kMaxCachedCapacity = 8192;
+    if (capacity_ <= kMaxCachedCapacity || key.is_index()) [[likely]]
+      return key.hash();
+    uint64_t granule = key.word().bits() / gc::kGranule;
+    return static_cast<uint32_t>((granule / 32 * 0x9e37'79b9'7f4a'7c15 >> 32) + granule % 32);
+  }
   static uint32_t bucket_count_for(uint32_t capacity) { return capacity > kMaxScanned ? capacity * 2 : 0; }
   uint32_t bucket_count() const { return bucket_count_for(capacity_); }
   PropertyKey* keys() const { return reinterpret_cast<PropertyKey*>(const_cast<PropertyTable*>(this + 1)); }
