@@ -54,7 +54,8 @@ class Object : public Cell {
 
   static constexpr uint16_t kCallable = 1, kConstructor = 2;  // The top byte of `flags` is the derived class's.
   static constexpr uint16_t kImmutablePrototype = 4;
-  static constexpr uint16_t kBeingJoined = 0x80;  // By Array.prototype.join.
+  static constexpr uint16_t kOneMiss = 8, kMisses = 0x78;  // Of a prototype: a count that property_cache.cpp keeps.
+  static constexpr uint16_t kBeingJoined = 0x80;           // By Array.prototype.join.
   static constexpr uint32_t kMaxDenseLength = 1U << 28;
 
   static Object* create(Vm& vm);  // Like `{}`.

@@ -72,10 +72,21 @@ bool is_likely_fleeting(const Shape& shape, CacheSite site) {
          shape.gc_state == 0;
 }
 
+// An answer costs watchpoints on the prototype, and some programs make a prototype for each object. So a polymorphic
+// site waits until such sites have met this one several times.
+bool has_unproven_prototype(const Shape& shape, CacheSite site) {
+  Object* prototype = shape.prototype();
+  if (site.cache == nullptr || site.cache->miss_count <= kEagerMisses || prototype == nullptr) return false;
+  if ((prototype->flags & Object::kMisses) == Object::kMisses) return false;
+  prototype->flags += Object::kOneMiss;
+  return true;
+}
+
 [[gnu::noinline]] const PropertyAccess* learn(Vm& vm, Question question, Object* object, uint32_t id, PropertyKey key,
                                               CacheSite site) {
   static constexpr PropertyAccess kUncacheable;
-  if (is_likely_fleeting(*object->shape(vm), site)) return &kUncacheable;
+  const Shape& shape = *object->shape(vm);
+  if (is_likely_fleeting(shape, site) || has_unproven_prototype(shape, site)) return &kUncacheable;
   PropertyAccess access = analyze(vm, question, object, key);
   if (access.kind == Kind::Uncacheable) return &kUncacheable;
   if (site.cache != nullptr && site.cache->miss_count <= kEagerMisses) {

@@ -26,6 +26,7 @@ Shape* Shape::clone(gc::Heap& heap, uint16_t new_flags) const {
   shape->slot_count_ = slot_count_;
   shape->watchpoints_ = watchpoints_;
   shape->instance_shape_ = instance_shape_;
+  if (is_dictionary()) shape->first_child_ = first_child_;
   return shape;
 }
 
@@ -33,13 +34,22 @@ Shape* Shape::root(Vm& vm, const ObjectClass& object_class, Object* prototype, u
   size_t size =
       gc::Heap::usable_size(object_class.size + std::min(inline_capacity, kMaxInlineCapacity) * sizeof(Value));
   inline_capacity = std::min(static_cast<uint32_t>((size - object_class.size) / sizeof(Value)), kMaxInlineCapacity);
+  if (prototype != nullptr && !prototype->shape(vm)->is_prototype()) prototype->become_prototype(vm);
+  Shape* owner = prototype != nullptr ? prototype->shape(vm) : nullptr;
+  Shape* first = owner != nullptr ? owner->first_child_.get() : nullptr;
+  if (first != nullptr && first->class_ == &object_class && first->inline_capacity_ == inline_capacity) return first;
+  bool is_first = owner != nullptr && first == nullptr;
   TransitionTable::Key key{prototype, reinterpret_cast<uintptr_t>(&object_class), inline_capacity};
-  if (Shape* known = vm.transitions().find(key)) return known;
+  if (Shape* known = is_first ? nullptr : vm.transitions().find(key)) return known;
 
-  if (prototype != nullptr) prototype->become_prototype(vm);
   Shape* shape = create(vm, object_class, prototype, inline_capacity);
   if (is_exotic_about_indexes(object_class)) shape->flags = kSparse;
-  vm.transitions().add(vm, key, shape);
+  if (is_first) {
+    owner->first_child_.set(vm, owner, shape);
+    vm.tenure(shape);
+  } else {
+    vm.transitions().add(vm, key, shape);
+  }
   return shape;
 }
 

@@ -115,9 +115,9 @@ class Shape : public CellOf<CellKind::Shape> {
   alignas(8) uint32_t slot_count_;
   alignas(8) uint32_t inline_capacity_;
   Field<ValueArray*> enumerable_names_;
-  // Of a shared shape.
-  Field<Shape*> parent_;
-  Field<Shape*> first_child_;  // Most shapes have one transition, which then needs no table.
+  Field<Shape*> parent_;  // Of a shared shape.
+  // Most shared shapes have one transition, and most prototypes one root shape. That one needs no table.
+  Field<Shape*> first_child_;
   // Of a dictionary.
   Field<Object*> watchpoints_;    // By key.
   Field<Shape*> instance_shape_;  // What `new` makes with this prototype.

@@ -1,5 +1,5 @@
-// Finds the shared shapes of one Vm: root shapes, and every transition but a shape's first. The table is weak. Its
-// shapes are tenured, so only a full collection can free one, and only then must it be swept.
+// Finds the shared shapes of one Vm: all but a prototype's first root and a shape's first transition. The table is
+// weak. Its shapes are tenured, so only a full collection can free one, and only then must it be swept.
 #pragma once
 
 #include <cstdint>
