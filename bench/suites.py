@@ -92,6 +92,11 @@ def builtins(_: Path) -> Iterator[Program]:
             yield Program(path.stem + suffix, b"const SCALE = %d;\n" % scale + path.read_bytes(), classic=False)
 
 
+def cliffs(_: Path) -> Iterator[Program]:
+    for path in sorted((BENCH / "cliffs").glob("*.js")):
+        yield Program(path.stem, path.read_bytes(), classic=False)
+
+
 SUITES: dict[str, Callable[[Path], Iterator[Program]]] = {
     "empty": empty,
     "sunspider": sunspider,
@@ -100,4 +105,5 @@ SUITES: dict[str, Callable[[Path], Iterator[Program]]] = {
     "octane-long": lambda outside: octane(outside, "benchmark.deterministicIterations"),
     "callbacks": callbacks,
     "builtins": builtins,
+    "cliffs": cliffs,
 }
