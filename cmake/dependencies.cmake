@@ -4,7 +4,7 @@ add_library(retrace_dependencies INTERFACE)
 target_compile_definitions(retrace_dependencies INTERFACE FMT_HEADER_ONLY XBYAK_NO_EXCEPTION)
 
 # Each shared library adds to every start, so archives are preferred.
-foreach(name icui18n icuuc icudata double-conversion xxhash uv)
+foreach(name icui18n icuuc icudata double-conversion xxhash uv nettle z zstd brotlienc brotlidec brotlicommon)
   if(RETRACE_FAST_START)
     find_library(${name}_LIBRARY NAMES lib${name}.a lib${name}_a.a ${name} REQUIRED)
   else()

@@ -22,7 +22,9 @@ struct LibraryGlobal {
 constexpr LibraryGlobal kLibraryGlobals[]{
     {"Blob", "internal/blob"},
     {"Buffer", "internal/buffer"},
+    {"Crypto", "internal/crypto/web"},
     {"File", "internal/blob"},
+    {"SubtleCrypto", "internal/crypto/web"},
     {"TextDecoder", "internal/text_encoding"},
     {"TextEncoder", "internal/text_encoding"},
     {"atob", "internal/base64", kDefaultAttributes},
@@ -31,6 +33,7 @@ constexpr LibraryGlobal kLibraryGlobals[]{
     {"clearInterval", "timers", kDefaultAttributes},
     {"clearTimeout", "timers", kDefaultAttributes},
     {"process", "process", kHidden, LibraryGlobal::kWholeModule},
+    {"crypto", "internal/crypto/web", kDefaultAttributes},
     {"queueMicrotask", "internal/microtasks", kDefaultAttributes},
     {"setImmediate", "timers", kDefaultAttributes},
     {"setInterval", "timers", kDefaultAttributes},

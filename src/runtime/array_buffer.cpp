@@ -54,13 +54,23 @@ Result<void> ArrayBuffer::allocate(Vm& vm, uint64_t length, std::optional<uint64
   if (reserved > kMaxByteLength || !vm.can_allocate(length)) return allocation_failed(vm, reserved);
   void* block = std::calloc(std::max<size_t>(reserved, 1), 1);
   if (block == nullptr) return allocation_failed(vm, reserved);
-  memory_.set(vm, this, vm.make_managed<Memory>(block));
-  vm.note_external(length);
-  data = static_cast<uint8_t*>(block);
-  byte_length = length;
+  own(vm, block, length);
   max_byte_length = reserved;
   is_resizable = maximum.has_value();
   return {};
+}
+
+ArrayBuffer* ArrayBuffer::adopt(Vm& vm, void* block, size_t byte_length) {
+  auto* buffer = vm.make<ArrayBuffer>(Intrinsic::ArrayBufferPrototype);
+  buffer->own(vm, block, byte_length);
+  return buffer;
+}
+
+void ArrayBuffer::own(Vm& vm, void* block, size_t length) {
+  memory_.set(vm, this, vm.make_managed<Memory>(block));
+  vm.note_external(length);
+  data = static_cast<uint8_t*>(block);
+  byte_length = max_byte_length = length;
 }
 
 Result<void> ArrayBuffer::require_attached(Vm& vm) const {

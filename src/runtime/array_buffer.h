@@ -21,6 +21,8 @@ struct ArrayBuffer : Object {
   static constexpr size_t kMaxByteLength = UINT32_MAX;
 
   static Result<ArrayBuffer*> create(Vm& vm, uint64_t byte_length);
+  // Takes over a block from malloc, of at most kMaxByteLength, so that bytes need be neither zeroed nor copied.
+  static ArrayBuffer* adopt(Vm& vm, void* block, size_t byte_length);
   // Gives a new object its zeroed bytes. With a maximum, it is resizable.
   Result<void> allocate(Vm& vm, uint64_t length, std::optional<uint64_t> maximum);
 
@@ -43,6 +45,7 @@ struct ArrayBuffer : Object {
   struct Memory;
   struct WeakViews;
 
+  void own(Vm& vm, void* block, size_t length);
   void refresh_views();
 
   Field<Memory*> memory_;

@@ -1,17 +1,15 @@
 // Starting programs. JavaScript makes the pipes, so here a child only inherits descriptors.
+#include <fcntl.h>
 #include <sys/socket.h>
 #include <unistd.h>
 
-#include <algorithm>
 #include <deque>
-#include <memory>
 #include <string>
 #include <vector>
 
 #include "host/bindings/handles.h"
 #include "host/bindings/system_call.h"
 #include "host/encoding.h"
-#include "runtime/array_buffer.h"
 
 namespace retrace::host {
 
@@ -81,6 +79,11 @@ Result<Value> descriptor_of(Vm& /*vm*/, const Call& call) {
   return Value::int32(descriptor);
 }
 
+// (descriptor)
+Result<Value> keep_from_children(Vm& /*vm*/, const Call& call) {
+  return outcome_of(fcntl(int_of(call[0]), F_SETFD, FD_CLOEXEC));
+}
+
 // Runs a child to its end on a loop of its own, so that no JavaScript runs meanwhile.
 class BlockingRun {
  public:
@@ -88,7 +91,7 @@ class BlockingRun {
     uv_pipe_t handle;
     uv_write_t write;
     uv_shutdown_t shutdown;
-    std::vector<char> output;
+    GrowingBytes output;
   };
 
   BlockingRun(double max_output, int kill_signal) : room_left_(max_output), kill_signal_(kill_signal) {}
@@ -120,9 +123,7 @@ class BlockingRun {
     if (!input.empty())
       uv_write(&pipe.write, stream, &chunk, 1, [](uv_write_t* write, int status) { of(write->handle).note(status); });
     if (!is_read) return void(uv_shutdown(&pipe.shutdown, stream, [](uv_shutdown_t*, int) {}));
-    uv_read_start(
-        stream, [](uv_handle_t* handle, size_t, uv_buf_t* room) { *room = {of(handle).room_, sizeof room_}; },
-        take_output);
+    uv_read_start(stream, provide_room, take_output);
   }
 
   void finish(uint64_t timeout) {
@@ -148,11 +149,14 @@ class BlockingRun {
     if (is_open(handle)) uv_close(reinterpret_cast<uv_handle_t*>(handle), nullptr);
   }
 
-  static void take_output(uv_stream_t* stream, ssize_t count, const uv_buf_t* room) {
+  static void provide_room(uv_handle_t* handle, size_t size, uv_buf_t* room) {
+    *room = {reinterpret_cast<char*>(static_cast<Pipe*>(handle->data)->output.room(size).data()), size};
+  }
+
+  static void take_output(uv_stream_t* stream, ssize_t count, const uv_buf_t* /*room*/) {
     BlockingRun& run = of(stream);
     if (count < 0) return void(uv_read_stop(stream));
-    std::vector<char>& output = static_cast<Pipe*>(stream->data)->output;
-    output.insert(output.end(), room->base, room->base + count);
+    static_cast<Pipe*>(stream->data)->output.commit(count);
     run.room_left_ -= static_cast<double>(count);
     if (run.room_left_ < 0) run.give_up(UV_ENOBUFS);
   }
@@ -172,33 +176,29 @@ class BlockingRun {
   uv_timer_t timer_{};
   double room_left_;
   int kill_signal_;
-  char room_[65536];
 };
 
 // (options, childEnds, pipes, timeout, maxBuffer, killSignal), where each pipe is [descriptor, input, isRead]. Gives
 // [error, pid, code, signal, ...what came from each pipe], or only the error if nothing ran.
 Result<Value> spawn_and_wait(Vm& vm, const Call& call) {
-  auto run = std::make_unique<BlockingRun>(call[4].as_number(), int_of(call[5]));
-  bool has_started = run->start(vm, call[0], call[1].as_object()->elements());
+  BlockingRun run(call[4].as_number(), int_of(call[5]));
+  bool has_started = run.start(vm, call[0], call[1].as_object()->elements());
   for (Value pipe : call[2].as_object()->elements()) {
     std::span<const Value> fields = pipe.as_object()->elements();
-    run->add_pipe(int_of(fields[0]), bytes_of(fields[1]), fields[2].as_boolean());
+    run.add_pipe(int_of(fields[0]), bytes_of(fields[1]), fields[2].as_boolean());
   }
-  run->finish(integer_of(call[3]));
-  if (!has_started) return Value::int32(run->error);
-  const Value outcome[]{Value::int32(run->error), Value::int32(run->pid()), Value::integer(run->code),
-                        Value::int32(run->signal)};
+  run.finish(integer_of(call[3]));
+  if (!has_started) return Value::int32(run.error);
+  const Value outcome[]{Value::int32(run.error), Value::int32(run.pid()), Value::integer(run.code),
+                        Value::int32(run.signal)};
   Array* results = Array::create(vm, outcome);
-  for (const BlockingRun::Pipe& pipe : run->pipes) {
-    ArrayBuffer* output = TRY(ArrayBuffer::create(vm, pipe.output.size()));
-    std::ranges::copy(pipe.output, output->data);
-    results->push(vm, output);
-  }
+  for (BlockingRun::Pipe& pipe : run.pipes) results->push(vm, TRY(pipe.output.release(vm)));
   return results;
 }
 
 constexpr PropertySpec kFunctions[]{
     method("descriptorOf", descriptor_of, 1),
+    method("keepFromChildren", keep_from_children, 1),
     method("kill", kill_child, 2),
     method("pidOf", pid_of, 1),
     method("socketPair", create_socket_pair, 0),

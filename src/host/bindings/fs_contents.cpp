@@ -5,14 +5,13 @@
 #include <unistd.h>
 
 #include <algorithm>
-#include <cstdlib>
 #include <memory>
-#include <string>
+#include <vector>
 
 #include "host/bindings/system_call.h"
 #include "host/encoding.h"
 #include "host/event_loop.h"
-#include "runtime/array_buffer.h"
+#include "host/growing_bytes.h"
 #include "runtime/utf8.h"
 
 namespace retrace::host {
@@ -131,54 +130,37 @@ Result<Value> write_later(Vm& vm, const Call& call) {
        is_all = call[4].as_boolean()] { return write_bytes(descriptor, copy, position, is_all); });
 }
 
-Result<Value> contents_of(Vm& vm, std::span<const uint8_t> bytes, Value encoding) {
-  if (!encoding.is_undefined()) return decode(vm, bytes, encoding_of(encoding));
-  ArrayBuffer* buffer = TRY(ArrayBuffer::create(vm, bytes.size()));
-  std::ranges::copy(bytes, buffer->data);
-  return buffer;
-}
-
-constexpr int64_t kMaxFileSize = INT32_MAX;
-
-Result<Value> read_until_end(Vm& vm, int descriptor, Value encoding) {
-  std::vector<uint8_t> bytes;
-  for (size_t size = 0; size <= kMaxFileSize; size = bytes.size()) {
-    bytes.resize(std::max<size_t>(size * 2, 16384));
-    int64_t count = read_fully(descriptor, std::span(bytes).subspan(size));
-    if (count < 0) return Value::integer(count);
-    if (size + count < bytes.size()) return contents_of(vm, {bytes.data(), size + count}, encoding);
-  }
-  return Value::integer(std::ssize(bytes));
-}
-
-// (descriptor, encoding) gives a string, or without an encoding an ArrayBuffer. A positive number is a size that is too
-// large. The bytes go straight to where they will stay, if they can.
-Result<Value> read_all(Vm& vm, const Call& call) {
-  int descriptor = int_of(call[0]);
-  struct stat status{};
-  if (fstat(descriptor, &status) < 0) return outcome_of(-1);
-  if (!S_ISREG(status.st_mode) || status.st_size == 0) return read_until_end(vm, descriptor, call[1]);
-  if (status.st_size > kMaxFileSize) return Value::integer(status.st_size);
-
-  auto size = static_cast<size_t>(status.st_size);
-  bool is_utf8_text = call[1].is_int32() && encoding_of(call[1]) == Encoding::Utf8;
-  Value whole;
-  uint8_t* room = nullptr;
-  if (is_utf8_text) {
-    TRY(require_string_length(vm, size));
-    whole = String::allocate(vm, static_cast<uint32_t>(size), room);
-  } else {
-    whole = TRY(ArrayBuffer::create(vm, size));
-    room = bytes_of(whole).data();
-  }
+// Most text is ASCII, and then the bytes are already the string.
+Result<Value> read_text(Vm& vm, int descriptor, size_t size) {
+  TRY(require_string_length(vm, size));
+  Latin1* room = nullptr;
+  String* text = String::allocate(vm, static_cast<uint32_t>(size), room);
   int64_t count = read_fully(descriptor, {room, size});
   if (count < 0) return Value::integer(count);
   std::span<const uint8_t> bytes(room, count);
-  if (bytes.size() == size && (is_utf8_text ? size > 1 && count_ascii(bytes) == size : call[1].is_undefined()))
-    return whole;
-  Result<Value> contents = contents_of(vm, bytes, call[1]);
-  asm volatile("" : : "r"(whole.bits()));  // Only this keeps an ArrayBuffer's bytes alive.
-  return contents;
+  return count_ascii(bytes) == size ? text : decode_utf8(vm, bytes);
+}
+
+// (descriptor, encoding) gives a string, or without an encoding an ArrayBuffer. A positive number is a size that is too
+// large.
+Result<Value> read_all(Vm& vm, const Call& call) {
+  constexpr size_t kMaxSize = INT32_MAX, kChunkSize = 65536;
+  int descriptor = int_of(call[0]);
+  struct stat status{};
+  if (fstat(descriptor, &status) < 0) return outcome_of(-1);
+  size_t size = S_ISREG(status.st_mode) ? status.st_size : 0;  // Zero may also mean unknown, as it does in /proc.
+  if (size > kMaxSize) return Value::integer(status.st_size);
+  if (size > 1 && call[1].is_int32() && encoding_of(call[1]) == Encoding::Utf8) return read_text(vm, descriptor, size);
+
+  GrowingBytes contents;
+  for (int64_t count = kChunkSize; count == kChunkSize && (size == 0 || contents.size() == 0);) {
+    count = read_fully(descriptor, contents.room(size > 0 ? size : kChunkSize));
+    if (count < 0) return Value::integer(count);
+    contents.commit(count);
+    if (contents.size() > kMaxSize) return Value::integer(std::ssize(contents));
+  }
+  if (call[1].is_undefined()) return contents.release(vm);
+  return decode(vm, contents.bytes(), encoding_of(call[1]));
 }
 
 // (path or descriptor): whether it is a pipe, a socket or a terminal, for all that can be told cheaply.

@@ -10,7 +10,6 @@
 
 #include "host/bindings/system_call.h"
 #include "host/encoding.h"
-#include "runtime/array_buffer.h"
 
 namespace retrace::host {
 
@@ -50,17 +49,17 @@ Result<Value> open_terminal(Vm& vm, const Call& call) {
   return status < 0 ? Value::int32(status) : terminal.release()->publish(0);
 }
 
-void provide_room(uv_handle_t* /*handle*/, size_t size, uv_buf_t* room) { *room = {new char[size], size}; }
+void provide_room(uv_handle_t* handle, size_t size, uv_buf_t* room) {
+  *room = {reinterpret_cast<char*>(LoopHandle::of(handle).incoming.room(size).data()), size};
+}
 
-void report_read(uv_stream_t* stream, ssize_t count, const uv_buf_t* room) {
-  std::unique_ptr<char[]> bytes(room->base);
-  const Callback& listener = LoopHandle::of(stream).on_event;
-  if (count < 0) return listener({Value::integer(count)});
+void report_read(uv_stream_t* stream, ssize_t count, const uv_buf_t* /*room*/) {
+  LoopHandle& handle = LoopHandle::of(stream);
+  if (count < 0) return handle.on_event({Value::integer(count)});
   if (count == 0) return;
-  listener.call_with([&](RootedValues& arguments) -> Result<void> {
-    ArrayBuffer* buffer = TRY(ArrayBuffer::create(listener.vm(), count));
-    std::copy_n(bytes.get(), count, buffer->data);
-    arguments.push_back(buffer);
+  handle.incoming.commit(count);
+  handle.on_event.call_with([&](RootedValues& arguments) -> Result<void> {
+    arguments.push_back(TRY(handle.incoming.release(handle.on_event.vm())));
     return {};
   });
 }

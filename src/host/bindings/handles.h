@@ -5,6 +5,7 @@
 
 #include "host/bindings/registry.h"
 #include "host/event_loop.h"
+#include "host/growing_bytes.h"
 
 namespace retrace::host {
 
@@ -42,6 +43,7 @@ struct LoopHandle {
   uv_any_handle handle{};
   Callback on_event;
   std::optional<Callback> on_close;
+  GrowingBytes incoming;  // Of a stream.
 };
 
 }  // namespace retrace::host

@@ -12,6 +12,7 @@
   ROW("child_process", kChildProcessBinding) \
   ROW("completions", kCompletionsBinding) \
   ROW("constants", kConstantsBinding) \
+  ROW("crypto", kCryptoBinding) \
   ROW("fs", kFsContentsBinding) \
   ROW("fs", kFsEntriesBinding) \
   ROW("handles", kHandlesBinding) \
@@ -20,6 +21,8 @@
   ROW("path", kPathBinding) \
   ROW("process", kProcessBinding) \
   ROW("timers", kTimersBinding) \
+  ROW("zlib", kZlibBinding) \
+  ROW("zlib", kZlibConstantsBinding) \
   /* Sorted by name. */
 // clang-format on
 

@@ -146,3 +146,5 @@ process.on('removeListener', (name) => isSignal(name) && require('internal/proce
 process.on('newListener', (name) => isSignal(name) && require('internal/process/signals').watch(name));
 
 if (native.warningOptions.length > 0) require('internal/process/warnings').applyOptions(native.warningOptions);
+
+if (process.env.NODE_CHANNEL_FD !== undefined) require('internal/child_process/channel').connectToParent(process);
