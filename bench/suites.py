@@ -1,8 +1,13 @@
 """The programs of each suite. The outside suites are read from a folder and never copied into the project."""
 
+import json
+import sys
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
+
+sys.path.append(str(Path(__file__).resolve().parents[1] / "scripts"))
+from support.tools import Job, digest, read_jobs  # noqa: E402
 
 BENCH = Path(__file__).resolve().parent
 LARGE_SUFFIX = " x100"
@@ -13,8 +18,10 @@ class Program:
     name: str
     source: bytes
     classic: bool = True  # A global script, not a CommonJS module.
-    output: str | None = None  # What it must print; otherwise, what most of the peers print.
+    output: str | None = None  # What it must print, or a job's digest of that; otherwise, what most of the peers print.
     probe: bytes = b""  # For a program that neither checks nor prints its result: prints it, in an untimed run.
+    job: Job | None = None  # In place of a source: an installed tool, which runs in `folder`.
+    folder: Path = Path()
 
 
 def join(folder: Path, *names: str) -> bytes:
@@ -95,6 +102,15 @@ def builtins(_: Path) -> Iterator[Program]:
 def cliffs(_: Path) -> Iterator[Program]:
     for path in sorted((BENCH / "cliffs").glob("*.js")):
         yield Program(path.stem, path.read_bytes(), classic=False)
+def tools(outside: Path) -> Iterator[Program]:
+    for job in read_jobs(outside / "tools"):
+        yield Program(job.name, b"", output=job.sha256, job=job, folder=outside / "tools")
+
+
+def tsc_version(outside: Path) -> Iterator[Program]:
+    version = json.loads((outside / "tools/node_modules/typescript/package.json").read_text())["version"]
+    yield Program("tsc --version", b"", output=digest(f"Version {version}\n"), folder=outside / "tools",
+                  job=Job("tsc", ["node_modules/typescript/bin/tsc", "--version"]))
 
 
 SUITES: dict[str, Callable[[Path], Iterator[Program]]] = {
@@ -106,4 +122,6 @@ SUITES: dict[str, Callable[[Path], Iterator[Program]]] = {
     "callbacks": callbacks,
     "builtins": builtins,
     "cliffs": cliffs,
+    "tools": tools,
+    "tsc-version": tsc_version,
 }

@@ -34,11 +34,11 @@ def environment(**settings: str) -> dict[str, str]:
     return kept | {"TZ": "UTC", "NO_COLOR": "1"} | settings
 
 
-def run(command: Sequence[str], env: Mapping[str, str], timeout: float) -> Outcome:
-    """Runs a command, whose first word is a path, with an empty standard input."""
+def run(command: Sequence[str], env: Mapping[str, str], timeout: float, stdin: str = os.devnull) -> Outcome:
+    """Runs a command, whose first word is a path."""
     with open(os.memfd_create("stdout"), "rb") as stdout, open(os.memfd_create("stderr"), "rb") as stderr:
         redirections = [
-            (os.POSIX_SPAWN_OPEN, 0, os.devnull, os.O_RDONLY, 0),
+            (os.POSIX_SPAWN_OPEN, 0, stdin, os.O_RDONLY, 0),
             (os.POSIX_SPAWN_DUP2, stdout.fileno(), 1),
             (os.POSIX_SPAWN_DUP2, stderr.fileno(), 2),
         ]

@@ -1,0 +1,1 @@
+globalThis.sample = [['éclair', 2], ['tart', 1], ['éclair', 3]];
