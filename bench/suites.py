@@ -102,6 +102,8 @@ def builtins(_: Path) -> Iterator[Program]:
 def cliffs(_: Path) -> Iterator[Program]:
     for path in sorted((BENCH / "cliffs").glob("*.js")):
         yield Program(path.stem, path.read_bytes(), classic=False)
+
+
 def tools(outside: Path) -> Iterator[Program]:
     for job in read_jobs(outside / "tools"):
         yield Program(job.name, b"", output=job.sha256, job=job, folder=outside / "tools")

@@ -18,6 +18,11 @@ constexpr size_t kMaxOpenPacks = 32;         // Further ones are read whole, to 
 constexpr size_t kMaxRegExpsPerPack = 1024;
 constexpr size_t kLargestRegExp = 256 << 10;  // Its pattern and code together.
 
+constexpr uint64_t kLargestBundled = 128 << 10;
+constexpr size_t kFewestBundled = 8;         // So many new packs are worth making or rewriting the bundle.
+constexpr uint64_t kRoomyBundle = 16 << 20;  // A larger one keeps only what this run has used.
+constexpr PackName kLibraryName{};           // Its functions are the same in every program.
+
 constexpr int32_t kRefused = -2;  // As a Source's cache_entry.
 
 // By Rejection.
@@ -33,15 +38,13 @@ bool is_generated(const Source& source) {
 
 bool is_built_in(const Source& source) { return source.load_built_body != nullptr; }
 
-// The build's id stands for the texts of all its built-in sources, which therefore share one pack.
-std::string_view text_in_pack(const Source& source) { return is_built_in(source) ? "\xff" : source.text; }
-
-uint64_t hash_of(std::string_view pattern) { return XXH3_64bits(pattern.data(), pattern.size()); }
+uint64_t hash_of(std::string_view text) { return XXH3_64bits(text.data(), text.size()); }
 
 }  // namespace
 
-DiskCache::Entry::Entry(Source& first, Key&& entry_key, std::string&& file, std::unique_ptr<Pack> found)
-    : source(first), key(std::move(entry_key)), file_name(std::move(file)), pack(std::move(found)) {}
+DiskCache::Entry::Entry(Source& first, std::string_view own_text, Key&& entry_key, std::string&& file,
+                        std::unique_ptr<Pack> found)
+    : source(first), text(own_text), key(std::move(entry_key)), file_name(std::move(file)), pack(std::move(found)) {}
 
 DiskCache::DiskCache(Vm& vm, Settings settings, const EngineKey& key)
     : vm_(vm), store_(std::move(settings)), key_(key) {
@@ -51,11 +54,29 @@ DiskCache::DiskCache(Vm& vm, Settings settings, const EngineKey& key)
     budget->bytes = std::min(budget->bytes, vm.options.heap_limit / 16);
 }
 
-std::unique_ptr<Pack> DiskCache::open_pack(const std::string& file_name, const Key& key, std::string_view text) {
-  std::optional<Store::File> file = store_.open(file_name);
-  if (!file) return nullptr;
-  auto [pack, rejection] = Pack::open(std::move(*file), key, text, open_packs_ < kMaxOpenPacks);
-  vm_.stats.count(pack != nullptr ? "cache.packs.loaded" : kRejectionCounters[static_cast<size_t>(rejection)]);
+// The build's id stands for the texts of all built-in sources, which therefore share a pack. Each program has its own,
+// since each teaches them something else.
+std::string_view DiskCache::text_in_pack(const Source& source) {
+  if (!is_built_in(source)) return source.text;
+  if (library_text_.empty()) library_text_ = (main_ != nullptr ? entry_of(*main_)->file_name : "") + '\xff';
+  return library_text_;
+}
+
+// The bundle goes by the main file's path, so that editing that file keeps it.
+std::optional<Store::File> DiskCache::find_in_bundle(const Source& source, const std::string& file_name) {
+  if (main_ == nullptr || (bundle_name_.empty() && (is_built_in(source) || is_generated(source)))) return std::nullopt;
+  if (bundle_name_.empty()) {
+    bundle_name_ = Key(key_, {}).file_name('\xff' + main_->name);
+    if (std::optional<Store::File> file = store_.open(bundle_name_)) bundle_ = Bundle::open(std::move(*file));
+  }
+  return bundle_ && !is_built_in(source) ? bundle_->find(file_name) : std::nullopt;
+}
+
+std::unique_ptr<Pack> DiskCache::open_pack(const Source& source, Store::File file, const Key& key,
+                                           std::string_view text) {
+  auto [pack, rejection] = Pack::open(std::move(file), key, text, open_packs_ < kMaxOpenPacks);
+  if (!is_built_in(source))
+    vm_.stats.count(pack != nullptr ? "cache.packs.loaded" : kRejectionCounters[static_cast<size_t>(rejection)]);
   if (pack != nullptr && pack->is_open()) ++open_packs_;
   return std::move(pack);
 }
@@ -68,18 +89,24 @@ DiskCache::Entry* DiskCache::attach(Source& source, Budget& budget) {
   std::string file_name = key.file_name(text);
   if (auto known = by_file_name_.find(file_name); known != by_file_name_.end()) {
     const Entry& entry = entries_[known->second];
-    if (entry.key.request == key.request && text_in_pack(entry.source) == text) source.cache_entry = known->second;
+    if (entry.key.request == key.request && entry.text == text) source.cache_entry = known->second;
     return entry_of(source);
   }
   size_t size = text.size() + key.request.size();
   if (budget.sources == 0 || size > budget.bytes) return nullptr;
   budget = {budget.sources - 1, budget.bytes - size};
 
-  std::unique_ptr<Pack> pack = open_pack(file_name, key, text);
+  std::optional<Store::File> file = find_in_bundle(source, file_name);
+  bool is_bundled = file.has_value();
+  if (!is_bundled) file = store_.open(file_name);
+  std::unique_ptr<Pack> pack = file ? open_pack(source, std::move(*file), key, text) : nullptr;
   if (pack == nullptr && store_.obstacle() != 0) return nullptr;
   source.cache_entry = static_cast<int32_t>(entries_.size());
-  Entry& entry = entries_.emplace_back(source, std::move(key), std::move(file_name), std::move(pack));
+  Entry& entry = entries_.emplace_back(source, text, std::move(key), std::move(file_name), std::move(pack));
   by_file_name_.emplace(entry.file_name, source.cache_entry);
+  entry.is_bundled = is_bundled;
+  if (is_built_in(source)) entry.name = kLibraryName;
+  if (main_ == nullptr && !is_built_in(source) && !is_generated(source)) main_ = &source;
   if (entry.pack != nullptr) {
     entry.name = entry.pack->name();
     for (const Record& record : entry.pack->records_of(RecordKind::RegExp))
@@ -216,30 +243,53 @@ void DiskCache::collect_compiler_data(Entry& entry) {
   }
 }
 
-bool DiskCache::save(Entry& entry) {
-  if (!entry.is_worth_keeping) return true;
-  PackBuilder& builder = entry.additions;
-  bool has_damaged_bytecode = entry.bytecode && entry.bytecode->is_damaged();
-  if (entry.bytecode) {
-    for (auto [id, code] : entry.codes) entry.bytecode->save(builder, *code->source, *code->info);
-  }
-  bool was_public = entry.pack != nullptr && entry.pack->is_public();
-  bool is_public = was_public || store_.settings().is_portable;
-  bool has_new_name = entry.pack == nullptr && entry.name;
-  bool needs_repair =
-      has_damaged_bytecode || entry.has_damaged_record || (entry.pack != nullptr && is_public != was_public);
-  if (builder.empty() && !has_new_name && !needs_repair) return true;
+bool DiskCache::is_public(const Entry& entry) const {
+  return store_.settings().is_portable || (entry.pack != nullptr && entry.pack->is_public());
+}
 
+// Gives whether the pack must be written.
+bool DiskCache::gather_changes(Entry& entry) {
+  if (!entry.is_worth_keeping) return false;
+  if (entry.bytecode) {
+    for (auto [id, code] : entry.codes) entry.bytecode->save(entry.additions, *code->source, *code->info);
+  }
+  if (!entry.additions.empty() || entry.has_damaged_record || (entry.bytecode && entry.bytecode->is_damaged()))
+    return true;
+  return entry.pack != nullptr ? is_public(entry) != entry.pack->is_public()
+                               : entry.name.value_or(kLibraryName) != kLibraryName;
+}
+
+std::vector<ByteSpan> DiskCache::build_pack(Entry& entry) {
+  bool has_damaged_bytecode = entry.bytecode && entry.bytecode->is_damaged();
   if (entry.pack != nullptr) {
-    builder.carry_over(*entry.pack, [&](const Record& record) {
+    entry.additions.carry_over(*entry.pack, [&](const Record& record) {
       if (record.kind != RecordKind::RegExp) return record.kind == RecordKind::CompilerData || !has_damaged_bytecode;
       return entry.used_regexps.contains(&record) || entry.regexp_count++ < kMaxRegExpsPerPack;
     });
   }
-  if (!builder.write(store_, entry.file_name, name_of(entry), entry.key, text_in_pack(entry.source), is_public))
-    return false;
-  vm_.stats.count("cache.packs.saved");
-  return true;
+  return entry.additions.finish(name_of(entry), entry.key, entry.text);
+}
+
+// `members` are the packs that have changed. Those that this run found in files of their own join them.
+bool DiskCache::save_bundle(std::vector<Bundle::Member> members) {
+  std::unordered_set<uint64_t> origins;
+  for (Entry& entry : entries_) {
+    origins.insert(hash_of(entry.source.name));
+    if (!entry.is_written && !entry.is_bundled && entry.pack != nullptr && may_bundle(entry, entry.pack->file_size()))
+      members.push_back({entry.file_name, hash_of(entry.source.name), build_pack(entry)});
+  }
+  return Bundle::write(store_, bundle_name_, std::move(members), bundle_ ? &*bundle_ : nullptr,
+                       [&](std::string_view name, uint64_t origin) {
+                         if (auto used = by_file_name_.find(name); used != by_file_name_.end())
+                           return !entries_[used->second].is_written;
+                         // If its path was loaded, it is what that file held before an edit.
+                         return !origins.contains(origin) && bundle_->size() < kRoomyBundle;
+                       });
+}
+
+bool DiskCache::may_bundle(const Entry& entry, uint64_t size) const {
+  return !bundle_name_.empty() && size <= kLargestBundled && &entry.source != main_ && !is_built_in(entry.source) &&
+         !is_public(entry);
 }
 
 int DiskCache::save() {
@@ -247,11 +297,32 @@ int DiskCache::save() {
   PhaseScope phase(vm_.stats, Phase::Saving);
   // NOLINTNEXTLINE(modernize-loop-convert): asking about a source may add an entry.
   for (size_t i = 0; i < entries_.size(); ++i) collect_compiler_data(entries_[i]);
+
   int first_failure = 0;
+  auto note = [&](bool is_saved, std::string_view counter, size_t count) {
+    if (!is_saved && first_failure == 0) first_failure = errno;
+    vm_.stats.count(is_saved ? counter : "cache.packs.not_saved", count);
+  };
+  std::vector<Bundle::Member> members;
+  bool is_bundle_stale = false;
   for (Entry& entry : entries_) {
-    if (save(entry)) continue;
-    if (first_failure == 0) first_failure = errno;
-    vm_.stats.count("cache.packs.not_saved");
+    entry.is_written = gather_changes(entry);
+    if (!entry.is_written) continue;
+    is_bundle_stale |= entry.is_bundled;
+    std::vector<ByteSpan> parts = build_pack(entry);
+    if (!parts.empty() && may_bundle(entry, size_of(parts))) {
+      members.push_back({entry.file_name, hash_of(entry.source.name), std::move(parts)});
+      continue;
+    }
+    errno = EFBIG;
+    note(!parts.empty() && store_.write(entry.file_name, parts, is_public(entry)),
+         is_built_in(entry.source) ? "cache.library.saved" : "cache.packs.saved", 1);
+  }
+  if (size_t count = members.size(); is_bundle_stale || count >= kFewestBundled) {
+    note(save_bundle(std::move(members)), "cache.packs.saved", count);
+  } else {
+    for (const Bundle::Member& member : members)
+      note(store_.write(std::string(member.name), member.parts, false), "cache.packs.saved", 1);
   }
   return first_failure;
 }

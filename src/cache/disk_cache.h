@@ -5,6 +5,7 @@
 #include <deque>
 #include <unordered_map>
 
+#include "cache/bundle.h"
 #include "cache/saved_bytecode.h"
 #include "runtime/hooks.h"
 
@@ -34,15 +35,18 @@ class DiskCache final : public CodeCache {
  private:
   // All the Sources of one text and key share an entry. It keeps the first of them alive.
   struct Entry {
-    Entry(Source& first, Key&& entry_key, std::string&& file, std::unique_ptr<Pack> found);
+    Entry(Source& first, std::string_view own_text, Key&& entry_key, std::string&& file, std::unique_ptr<Pack> found);
 
     Source& source;
+    const std::string_view text;
     const Key key;
     const std::string file_name;
     const std::unique_ptr<Pack> pack;       // May be null.
     std::optional<SavedBytecode> bytecode;  // None for a small source that is parsed before anyone asks about it.
     std::optional<PackName> name;           // A new pack gets one when it is first needed.
+    bool is_bundled = false;                // The bundle has a pack of this name, good or bad.
     bool is_worth_keeping = false;
+    bool is_written = false;
     bool has_damaged_record = false;
     std::unordered_map<uint64_t, Code*> codes;  // One for each function that was prepared.
     size_t regexp_count = 0;                    // Of those that this run used.
@@ -64,16 +68,26 @@ class DiskCache final : public CodeCache {
   Entry* entry_of(const Source& source) { return source.cache_entry >= 0 ? &entries_[source.cache_entry] : nullptr; }
   Entry* attach(Source& source, Budget& budget);
   Entry* ask_about(Code& code);
-  std::unique_ptr<Pack> open_pack(const std::string& file_name, const Key& key, std::string_view text);
+  std::string_view text_in_pack(const Source& source);
+  std::optional<Store::File> find_in_bundle(const Source& source, const std::string& file_name);
+  std::unique_ptr<Pack> open_pack(const Source& source, Store::File file, const Key& key, std::string_view text);
   std::optional<ByteSpan> read(Entry& entry, const Record& record);
   static void remember(Entry& entry, Code& code);
   static const PackName& name_of(Entry& entry);
   void collect_compiler_data(Entry& entry);
-  bool save(Entry& entry);
+  bool is_public(const Entry& entry) const;
+  bool gather_changes(Entry& entry);
+  static std::vector<ByteSpan> build_pack(Entry& entry);
+  bool may_bundle(const Entry& entry, uint64_t size) const;
+  bool save_bundle(std::vector<Bundle::Member> members);
 
   Vm& vm_;
   Store store_;
   const EngineKey key_;
+  const Source* main_ = nullptr;  // The first file to get an entry.
+  std::string library_text_;
+  std::string bundle_name_;  // Empty until a second source is looked for.
+  std::optional<Bundle> bundle_;
   std::deque<Entry> entries_;
   std::unordered_map<std::string_view, int32_t> by_file_name_;
   std::unordered_map<uint64_t, SavedRegExp> regexps_;  // Those of every pack, by the hash of the pattern.

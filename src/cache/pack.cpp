@@ -3,8 +3,6 @@
 #define XXH_STATIC_LINKING_ONLY  // For a hash's state on the stack.
 #include <xxhash.h>
 
-#include <cerrno>
-
 #include "base/pages.h"
 
 namespace retrace::cache {
@@ -18,10 +16,6 @@ constexpr uint64_t kLargestReadAtOnce = 4 * kBlockSize;
 constexpr uint64_t kLargestPack = uint64_t{2} << 30;
 
 uint64_t checksum_of(ByteSpan bytes) { return XXH3_64bits(bytes.data(), bytes.size()); }
-
-bool read_at(const Descriptor& file, void* buffer, uint64_t size, uint64_t offset) {
-  return TEMP_FAILURE_RETRY(pread(file.get(), buffer, size, static_cast<off_t>(offset))) == static_cast<ssize_t>(size);
-}
 
 }  // namespace
 
@@ -46,13 +40,18 @@ struct Pack::Header {
 Pack::Opened Pack::open(Store::File file, const Key& key, std::string_view text, bool may_stay_open) {
   std::unique_ptr<Pack> pack(new Pack(std::move(file)));
   bool is_lazy = may_stay_open && pack->file_.size > text.size() + kLargestReadAtOnce;
+  if (uint64_t size = pack->file_.size; size <= kLargestReadAtOnce) {
+    pack->whole_ = std::make_unique_for_overwrite<uint8_t[]>(size);
+    if (!pack->file_.read(pack->whole_.get(), size, 0)) return {};
+  }
   if (std::optional<Rejection> rejection = pack->read_directory(key.engine.build, is_lazy)) return {{}, *rejection};
   const Header& header = pack->header();
   if (header.engine.cpu_features != key.engine.cpu_features) return {{}, Rejection::OtherCpu};
   if (header.engine != key.engine) return {{}, Rejection::OtherOptions};
   if (pack->request_ != key.request || header.text_size != text.size() || !pack->holds_text(text))
     return {{}, Rejection::OtherSource};
-  if (!is_lazy) pack->file_.descriptor = Descriptor();
+  pack->whole_ = nullptr;
+  if (!is_lazy) pack->file_.descriptor = nullptr;
   return {std::move(pack)};
 }
 
@@ -61,8 +60,7 @@ std::optional<Rejection> Pack::verify(Store::File file, const BuildId& build) {
   if (std::optional<Rejection> rejection = pack.read_directory(build, false)) return rejection;
   std::vector<uint8_t> text(pack.header().text_size);
   bool is_sound =
-      read_at(pack.file_.descriptor, text.data(), text.size(), pack.size_) &&
-      checksum_of(text) == pack.header().text_checksum &&
+      pack.read_at(text.data(), text.size(), pack.size_) && checksum_of(text) == pack.header().text_checksum &&
       std::ranges::all_of(pack.records_, [&](const Record& record) { return pack.read(record).has_value(); });
   return is_sound ? std::nullopt : std::optional(Rejection::Damaged);
 }
@@ -71,7 +69,7 @@ std::optional<Rejection> Pack::read_directory(const BuildId& build, bool is_lazy
   static_assert(std::has_unique_object_representations_v<Header> && offsetof(Header, engine) == Header::kUnchecked);
   if (!file_.is_trusted) return Rejection::Untrusted;
   Header first{};
-  if (!read_at(file_.descriptor, &first, sizeof(first), 0) || first.magic != kMagic) return Rejection::Damaged;
+  if (!read_at(&first, sizeof(first), 0) || first.magic != kMagic) return Rejection::Damaged;
   if (first.engine.build != build) return Rejection::OtherBuild;
   if (first.file_size != file_.size || file_.size > kLargestPack || first.text_size > file_.size)
     return Rejection::Damaged;
@@ -90,6 +88,13 @@ std::optional<Rejection> Pack::read_directory(const BuildId& build, bool is_lazy
   return std::nullopt;
 }
 
+bool Pack::read_at(void* buffer, uint64_t size, uint64_t offset) const {
+  if (whole_ == nullptr) return file_.read(buffer, size, offset);
+  if (offset + size > file_.size) return false;
+  std::memcpy(buffer, whole_.get() + offset, size);
+  return true;
+}
+
 // Reads each run of missing blocks with one call.
 bool Pack::fetch(uint64_t offset, uint64_t size) {
   if (offset + size > size_) return false;
@@ -98,8 +103,7 @@ bool Pack::fetch(uint64_t offset, uint64_t size) {
     uint64_t end = block + 1;
     while (end * kBlockSize < offset + size && !has_block_[end]) ++end;
     uint64_t start = block * kBlockSize;
-    if (!read_at(file_.descriptor, bytes_.get() + start, std::min(end * kBlockSize, size_) - start, start))
-      return false;
+    if (!read_at(bytes_.get() + start, std::min(end * kBlockSize, size_) - start, start)) return false;
     for (uint64_t filled = block; filled < end; ++filled) has_block_[filled] = true;
   }
   return true;
@@ -110,8 +114,7 @@ bool Pack::holds_text(std::string_view text) const {
   auto buffer = std::make_unique_for_overwrite<char[]>(step);
   for (size_t offset = 0; offset < text.size(); offset += step) {
     std::string_view part = text.substr(offset, step);
-    if (!read_at(file_.descriptor, buffer.get(), part.size(), size_ + offset) ||
-        part != std::string_view(buffer.get(), part.size())) {
+    if (!read_at(buffer.get(), part.size(), size_ + offset) || part != std::string_view(buffer.get(), part.size())) {
       return false;
     }
   }
@@ -148,8 +151,7 @@ void PackBuilder::finish_record(RecordKey key, Writer::Mark start) {
 
 void PackBuilder::sort() { std::ranges::sort(records_, {}, &Record::key); }
 
-bool PackBuilder::write(Store& store, const std::string& file_name, const PackName& name, const Key& key,
-                        std::string_view text, bool is_public) {
+std::vector<ByteSpan> PackBuilder::finish(const PackName& name, const Key& key, std::string_view text) {
   sort();
   Pack::Header header{.magic = kMagic,
                       .checksum = 0,
@@ -161,18 +163,17 @@ bool PackBuilder::write(Store& store, const std::string& file_name, const PackNa
                       .text_size = text.size(),
                       .text_checksum = checksum_of(bytes_of(text))};
   header.file_size = header.first_record() + contents_.mark().size + text.size();
-  errno = EFBIG;
-  if (header.file_size > kLargestPack) return false;
-  std::vector<uint8_t> front(header.first_record());
-  std::memcpy(front.data(), &header, sizeof(header));
-  std::ranges::copy(bytes_of(std::span(records_)), front.data() + sizeof(header));
-  std::ranges::copy(key.request, front.data() + header.request_offset());
-  header.checksum = checksum_of(ByteSpan(front).subspan(Pack::Header::kUnchecked));
-  std::memcpy(front.data(), &header, sizeof(header));
-  std::vector<ByteSpan> parts{front};
+  if (header.file_size > kLargestPack) return {};
+  front_.resize(header.first_record());
+  std::memcpy(front_.data(), &header, sizeof(header));
+  std::ranges::copy(bytes_of(std::span(records_)), front_.data() + sizeof(header));
+  std::ranges::copy(key.request, front_.data() + header.request_offset());
+  header.checksum = checksum_of(ByteSpan(front_).subspan(Pack::Header::kUnchecked));
+  std::memcpy(front_.data(), &header, sizeof(header));
+  std::vector<ByteSpan> parts{front_};
   contents_.for_each_piece({}, [&](ByteSpan piece) { parts.push_back(piece); });
   parts.push_back(bytes_of(text));
-  return store.write(file_name, parts, is_public);
+  return parts;
 }
 
 }  // namespace retrace::cache

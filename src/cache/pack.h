@@ -60,7 +60,8 @@ class Pack {
 
   const PackName& name() const;
   bool is_public() const { return file_.is_public; }
-  bool is_open() const { return static_cast<bool>(file_.descriptor); }
+  bool is_open() const { return file_.descriptor != nullptr; }
+  uint64_t file_size() const { return file_.size; }
 
   std::span<const Record> records() const { return records_; }  // Sorted by key.
   std::span<const Record> records_of(RecordKind kind) const;
@@ -76,10 +77,12 @@ class Pack {
 
   const Header& header() const { return *reinterpret_cast<const Header*>(bytes_.get()); }
   std::optional<Rejection> read_directory(const BuildId& build, bool is_lazy);
+  bool read_at(void* buffer, uint64_t size, uint64_t offset) const;
   bool fetch(uint64_t offset, uint64_t size);
   bool holds_text(std::string_view text) const;
 
   Store::File file_;
+  std::unique_ptr<uint8_t[]> whole_;  // A small file, while it is being opened.
   std::unique_ptr<uint8_t[]> bytes_;  // All that comes before the source text.
   uint64_t size_ = 0;                 // Of that.
   std::vector<bool> has_block_;
@@ -109,9 +112,8 @@ class PackBuilder {
     }
   }
 
-  // A failure leaves its reason in errno.
-  bool write(Store& store, const std::string& file_name, const PackName& name, const Key& key, std::string_view text,
-             bool is_public);
+  // The file, in pieces that last as long as this and the text do. None if it would be too large.
+  std::vector<ByteSpan> finish(const PackName& name, const Key& key, std::string_view text);
 
  private:
   void finish_record(RecordKey key, Writer::Mark start);
@@ -119,6 +121,7 @@ class PackBuilder {
 
   std::vector<Record> records_;
   Writer contents_;
+  std::vector<uint8_t> front_;  // All that comes before the records.
 };
 
 }  // namespace retrace::cache

@@ -19,6 +19,7 @@ namespace {
 
 constexpr std::string_view kPackSuffix = ".retrace-pack", kTemporarySuffix = ".retrace-temp";
 constexpr size_t kNameDigits = 32;
+static_assert(kNameDigits + kPackSuffix.size() == Store::kPackNameLength);
 constexpr char kLedger[] = "usage.retrace-ledger";
 constexpr size_t kFewFiles = 8;
 constexpr time_t kAbandonedAfterSeconds = 3600;
@@ -72,6 +73,12 @@ bool write_all(const Descriptor& file, std::span<const ByteSpan> parts) {
 
 }  // namespace
 
+uint64_t size_of(std::span<const ByteSpan> parts) {
+  uint64_t size = 0;
+  for (ByteSpan part : parts) size += part.size();
+  return size;
+}
+
 std::optional<std::string> default_directory() {
   if (const char* chosen = secure_getenv("RETRACE_CACHE_DIR"); chosen != nullptr && *chosen != '\0') return chosen;
   for (auto [variable, rest] : {std::pair{"XDG_CACHE_HOME", "/retrace"}, {"HOME", "/.cache/retrace"}}) {
@@ -82,6 +89,12 @@ std::optional<std::string> default_directory() {
     return std::string(base) + rest;
   }
   return std::nullopt;
+}
+
+bool Store::File::read(void* buffer, uint64_t count, uint64_t offset) const {
+  if (descriptor == nullptr || offset + count > size) return false;
+  auto position = static_cast<off_t>(start + offset);
+  return TEMP_FAILURE_RETRY(pread(descriptor->get(), buffer, count, position)) == static_cast<ssize_t>(count);
 }
 
 Store::Store(Settings settings) : settings_(std::move(settings)) { open_directory(); }
@@ -104,8 +117,8 @@ std::optional<Store::File> Store::open(const std::string& name) const {
   Descriptor file(openat(directory_.get(), name.c_str(), O_RDONLY | kOpenFlags));
   struct stat status{};
   if (!file || fstat(file.get(), &status) != 0 || !S_ISREG(status.st_mode)) return std::nullopt;
-  return File{std::move(file), static_cast<uint64_t>(status.st_size), (status.st_mode & S_IROTH) != 0,
-              is_trusted_ && only_writable_by(user_, status)};
+  return File{std::make_shared<Descriptor>(std::move(file)), 0, static_cast<uint64_t>(status.st_size),
+              (status.st_mode & S_IROTH) != 0, is_trusted_ && only_writable_by(user_, status)};
 }
 
 bool Store::start_writing() {
@@ -157,9 +170,7 @@ uint64_t Store::evict_down_to(uint64_t units, std::vector<Listed> files) {
 }
 
 bool Store::write(const std::string& name, std::span<const ByteSpan> parts, bool is_public) {
-  uint64_t size = 0;
-  for (ByteSpan part : parts) size += part.size();
-  if ((!is_writing_ && !start_writing()) || !reserve(units_of(size))) return false;
+  if ((!is_writing_ && !start_writing()) || !reserve(units_of(size_of(parts)))) return false;
 
   uint64_t random[2];
   arc4random_buf(random, sizeof(random));
@@ -168,9 +179,9 @@ bool Store::write(const std::string& name, std::span<const ByteSpan> parts, bool
   Descriptor file(openat(directory, temporary.c_str(), O_WRONLY | O_CREAT | O_EXCL | kOpenFlags, 0600));
   if (!file) return false;
   // Nothing is flushed: what a crash of the machine leaves half written fails its checksum.
-  if (write_all(file, parts) && (!is_public || fchmod(file.get(), 0644) == 0) &&
-      renameat(directory, temporary.c_str(), directory, name.c_str()) == 0) {
-    return true;
+  if (write_all(file, parts) && (!is_public || fchmod(file.get(), 0644) == 0)) {
+    unlinkat(directory, name.c_str(), 0);  // A rename that replaces a file makes ext4 write the new one out first.
+    if (renameat(directory, temporary.c_str(), directory, name.c_str()) == 0) return true;
   }
   int reason = errno;
   unlinkat(directory, temporary.c_str(), 0);

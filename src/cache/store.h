@@ -2,15 +2,16 @@
 // user or root could have written.
 //
 // Processes share it without locks. A file is written under a temporary name and then renamed, so a reader sees the old
-// one or the new one. Before that the writer appends one byte per unit of size to a ledger, whose length thus bounds
-// what the directory holds; only when that passes the limit is the directory listed and thinned. A directory of a few
-// files has no ledger, since listing it is quicker than making one.
+// one, the new one or none. Before that the writer appends one byte per unit of size to a ledger, whose length thus
+// bounds what the directory holds; only when that passes the limit is the directory listed and thinned. A directory of
+// a few files has no ledger, since listing it is quicker than making one.
 #pragma once
 
 #include <sys/stat.h>
 #include <unistd.h>
 
 #include <cstdint>
+#include <memory>
 #include <optional>
 #include <span>
 #include <string>
@@ -21,6 +22,8 @@
 #include "base/archive.h"
 
 namespace retrace::cache {
+
+uint64_t size_of(std::span<const ByteSpan> parts);
 
 class Descriptor {
  public:
@@ -55,8 +58,14 @@ class Store {
   // Every file counts as a whole number of these, so the one limit caps both bytes and files.
   static constexpr uint64_t kUnit = 16 << 10;
 
+  static constexpr size_t kPackNameLength = 45;
+
+  // Or a part of one.
   struct File {
-    Descriptor descriptor;
+    bool read(void* buffer, uint64_t count, uint64_t offset) const;  // All of them, or fails.
+
+    std::shared_ptr<const Descriptor> descriptor;
+    uint64_t start = 0;
     uint64_t size = 0;
     bool is_public = false;
     bool is_trusted = false;

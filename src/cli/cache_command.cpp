@@ -6,6 +6,7 @@
 #include <cstdlib>
 #include <cstring>
 
+#include "cache/bundle.h"
 #include "cache/pack.h"
 #include "host/output.h"
 
@@ -39,6 +40,14 @@ int show_info(const cache::Store& store) {
                 true);
 }
 
+std::optional<cache::Rejection> verify_file(const cache::Store::File& file) {
+  std::optional<cache::Bundle> bundle = cache::Bundle::open(file);
+  for (const cache::Store::File& pack : bundle ? bundle->packs() : std::vector{file}) {
+    if (auto rejection = cache::Pack::verify(pack, cache::build_id().value_or(cache::BuildId()))) return rejection;
+  }
+  return std::nullopt;
+}
+
 int verify(const cache::Store& store) {
   std::string report;
   size_t sound = 0, foreign = 0, bad = 0;
@@ -48,7 +57,7 @@ int verify(const cache::Store& store) {
     if (!file && errno == ENOENT) continue;
     std::string_view problem = file ? "" : std::strerror(errno);
     if (file) {
-      std::optional rejection = cache::Pack::verify(std::move(*file), cache::build_id().value_or(cache::BuildId()));
+      std::optional rejection = verify_file(*file);
       if (!rejection || rejection == cache::Rejection::OtherBuild) {
         ++(rejection ? foreign : sound);
         continue;

@@ -26,7 +26,7 @@ struct Host : Managed {
     for (const Array* tick : ticks) marker.mark(tick);
     marker.mark(require), marker.mark(binding);
     for (const Promise* promise : reported_rejections) marker.mark(promise);
-    marker.mark(main_module);
+    marker.mark(main_module), marker.mark(unlisted_main);
   }
 
   // The library. A module or a binding is null until it is first used.
@@ -46,6 +46,7 @@ struct Host : Managed {
   const Launch* launch = nullptr;
   std::shared_ptr<Loader> loader;
   Promise* main_module = nullptr;  // How it ends, if it is an ES module.
+  Array* unlisted_main = nullptr;  // The path and the exports of a CommonJS one that started without the loader.
   uint64_t start_time = 0;         // In nanoseconds.
   std::optional<int> exit_code;
 };

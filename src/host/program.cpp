@@ -6,6 +6,7 @@
 #include <cerrno>
 #include <cstring>
 
+#include "bytecode/liveness.h"
 #include "host/event_loop.h"
 #include "host/files.h"
 #include "host/globals.h"
@@ -23,7 +24,7 @@ namespace {
 using bytecode::SourceKind;
 
 constexpr int kFailure = 1, kUnsettledAwait = 13;
-constexpr std::string_view kExtras = "internal/modules/extras";
+constexpr std::string_view kCommonJs = "internal/modules/commonjs", kExtras = "internal/modules/extras";
 
 Thrown cannot_read(Vm& vm, std::string_view name) {
   const char* reason = std::strerror(errno);
@@ -34,6 +35,18 @@ Thrown cannot_read(Vm& vm, std::string_view name) {
 Result<std::string> require_text(Vm& vm, std::string_view name, std::optional<std::string> text) {
   if (!text) return cannot_read(vm, name);
   return std::move(*text);
+}
+
+// A main file that uses none of require, module and the rest can start without the CommonJS loader. Only a short one is
+// asked: for the others that would be no saving.
+bool ignores_its_arguments(const bytecode::FunctionBody& body) {
+  constexpr size_t kLongest = 4096;
+  if (body.needs_frame || body.code.size() > kLongest) return false;
+  bytecode::Liveness liveness(body);
+  for (uint32_t index = 0; index < body.parameter_count; ++index) {
+    if (liveness.is_live_in(0, static_cast<bytecode::Register>(bytecode::kFirstParameter + index))) return false;
+  }
+  return true;
 }
 
 class Program {
@@ -143,8 +156,17 @@ class Program {
   }
 
   Result<void> run_commonjs(const std::string& path, Code* code) {
-    TRY(call_library(vm_, "internal/modules/commonjs", "runCompiledMain", String::from_utf8(vm_, path),
-                     Closure::create(vm_, code, Value::undefined())));
+    String* filename = String::from_utf8(vm_, path);
+    Closure* function = Closure::create(vm_, code, Value::undefined());
+    TRY(code->prepare(vm_));
+    if (!ignores_its_arguments(*code->body) || is_library_loaded(vm_, kCommonJs)) {
+      TRY(call_library(vm_, kCommonJs, "runCompiledMain", filename, function));
+      return {};
+    }
+    Object* exports = Object::create(vm_);
+    host_.unlisted_main = Array::create(vm_, std::array<Value, 2>{filename, exports});
+    vm_.write_barrier(&host_);
+    TRY(call_function(vm_, function, exports));
     return {};
   }
 

@@ -60,7 +60,8 @@ class CacheTest(CommandTest):
             self.assert_prints(arguments or [self.program], expected, **options)
 
     def packs(self):
-        return sorted(self.cache.glob("*.retrace-pack"))
+        """Less those of the built-in library, whose stand-in for a text ends in a byte that no UTF-8 has."""
+        return [path for path in sorted(self.cache.glob("*.retrace-pack")) if not path.read_bytes().endswith(b"\xff")]
 
     def only_pack(self):
         (pack,) = self.packs()
@@ -217,6 +218,63 @@ class WarmRuns(CacheTest):
                 with self.subTest(program=program.name, flags=flags, order=order):
                     for mode in order:
                         self.assert_prints([*flags, program, mode], program.with_suffix(f".{mode}.out").read_text())
+
+
+class ManyModules(CacheTest):
+    COUNT = 30
+
+    def setUp(self):
+        super().setUp()
+        for index in range(self.COUNT):
+            self.write_module(index, 1)
+        self.write("main.js", padded(f"""let sum = 0;
+            for (let i = 0; i < (process.argv[3] ?? {self.COUNT}); i++) sum += require(`./${{i}}`)[process.argv[2]]();
+            console.log(sum);"""))
+        self.assert_prints(["main.js", "first"], "30\n")
+        self.bundle = max(self.packs(), key=lambda path: path.stat().st_size)
+
+    def write_module(self, index, value):
+        self.write(f"{index}.js", padded(f"exports.first = () => {value}; exports.second = () => {index};"))
+
+    def assert_warm(self, arguments, expected):
+        self.assertEqual(self.counters(["main.js", *arguments], expected)["functions.parsed"], 0)
+
+    def test_they_share_a_file_that_keeps_what_a_run_did_not_use(self):
+        self.assertEqual(len(self.packs()), 2)
+        self.assert_prints(["main.js", "second", "3"], "3\n")
+        self.assert_warm(["second", "3"], "3\n")
+        self.assert_warm(["first"], "30\n")
+        self.assertEqual(len(self.packs()), 2)
+        self.assertIn(" 0 unusable", self.run_retrace("cache", "verify").stdout)
+
+    def test_a_few_edits_leave_it_alone_and_many_replace_their_packs(self):
+        before = self.bundle.read_bytes()
+        self.write_module(0, 2)
+        self.write("main.js", (self.folder / "main.js").read_text() + "-")
+        self.assertEqual(self.counters(["main.js", "first"], "31\n")["cache.packs.loaded"], self.COUNT - 1)
+        self.assertEqual(self.bundle.read_bytes(), before)
+        for index in range(1, 11):
+            self.write_module(index, 3)
+        self.assert_prints(["main.js", "first"], "51\n")
+        self.assert_warm(["first"], "51\n")
+        self.assertEqual(self.bundle.stat().st_size, len(before))
+
+    def test_damage_anywhere_is_repaired(self):
+        whole = self.bundle.read_bytes()
+        flipped = [whole[:at] + bytes([whole[at] ^ 1]) + whole[at + 1:]
+                   for at in [0, 8, 15, 16, *range(24, len(whole), len(whole) // 40)]]
+        for index, contents in enumerate([b"", whole[:100], whole[:-1], *flipped]):
+            with self.subTest(index):
+                self.bundle.write_bytes(contents)
+                self.settle(["main.js", "first"], "30\n")
+                self.assert_warm(["first"], "30\n")
+
+    def test_a_portable_cache_does_not_depend_on_their_path(self):
+        self.assert_prints(["warm", "--portable", "main.js", "first"], "30\n")
+        (self.folder / "moved").mkdir()
+        for path in self.folder.glob("*.js"):
+            path.rename(self.folder / "moved" / path.name)
+        self.assertEqual(self.counters(["moved/main.js", "first"], "30\n")["functions.parsed"], 0)
 
 
 class BadCaches(CacheTest):

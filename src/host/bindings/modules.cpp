@@ -141,6 +141,9 @@ Result<Value> global_folders(Vm& vm, const Call& /*call*/) {
 }
 
 constexpr PropertySpec kProperties[]{
+    computed(
+        "unlistedMain",
+        [](Vm& vm) { return Host::of(vm).unlisted_main != nullptr ? Host::of(vm).unlisted_main : Value::undefined(); }),
     method("builtinNames", builtin_names, 0),
     method("compile", compile, 4),
     method("declaredFormat", declared_format, 1),

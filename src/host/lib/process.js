@@ -136,6 +136,7 @@ for (const name of [
 
 Object.defineProperties(process, {
   exitCode: { enumerable: true, get: () => native.exitCode(), set: setExitCode },
+  mainModule: { configurable: true, get: () => require('internal/modules/commonjs').state.main },
   ppid: { enumerable: true, configurable: true, get: native.getppid },
   [Symbol.toStringTag]: { value: 'process', writable: true },
 });

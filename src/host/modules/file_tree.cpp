@@ -80,7 +80,7 @@ Result<Package> FileTree::parse_package(const std::string& folder, std::string_v
 
 Result<const Package*> FileTree::package_in(const std::string& folder) {
   if (auto known = packages_.find(folder); known != packages_.end()) return known->second.get();
-  std::optional<std::string> text = read_source((folder + "/package.json").c_str());
+  std::optional<std::string> text = read_source(Package{.folder = folder}.manifest().c_str());
   auto package = text ? std::make_unique<Package>(TRY(parse_package(folder, *text))) : nullptr;
   // The folder may yet be made, as when a program installs a package.
   if (package == nullptr && !is_folder(folder)) return static_cast<const Package*>(nullptr);

@@ -239,6 +239,11 @@ function runCompiledMain(filename, compiled) {
   });
 }
 
+if (native.unlistedMain !== undefined) {
+  const [filename, exports] = native.unlistedMain;
+  runCompiledMain(filename, [exports]);
+}
+
 const importFile = (filename) => Module._load(filename, undefined, false);
 
 module.exports = { Module, importFile, locate, makeRequire, runCompiledMain, state, wrapper };
