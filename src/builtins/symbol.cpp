@@ -29,12 +29,7 @@ Result<Value> symbol_constructor(Vm& vm, const Call& call) {
 
 // https://tc39.es/ecma262/#sec-symbol.for
 Result<Value> symbol_for(Vm& vm, const Call& call) {
-  String* key = vm.intern(TRY(to_string(vm, call[0]))->view(vm));
-  auto& symbols = vm.service<SymbolRegistry>(Vm::Service::Symbols).by_atom;
-  if (auto found = symbols.find(key); found != symbols.end()) return found->second;
-  Symbol* symbol = Symbol::create(vm, key, Symbol::kRegistered);
-  symbols.emplace(key, symbol);
-  return symbol;
+  return registered_symbol(vm, vm.intern(TRY(to_string(vm, call[0]))->view(vm)));
 }
 
 // https://tc39.es/ecma262/#sec-symbol.keyfor
@@ -70,6 +65,14 @@ constexpr PropertySpec kMethods[]{
 };
 
 }  // namespace
+
+Symbol* registered_symbol(Vm& vm, String* atom) {
+  auto& symbols = vm.service<SymbolRegistry>(Vm::Service::Symbols).by_atom;
+  if (auto found = symbols.find(atom); found != symbols.end()) return found->second;
+  Symbol* symbol = Symbol::create(vm, atom, Symbol::kRegistered);
+  symbols.emplace(atom, symbol);
+  return symbol;
+}
 
 // https://tc39.es/ecma262/#sec-symboldescriptivestring
 Result<String*> symbol_descriptive_string(Vm& vm, const Symbol* symbol) {

@@ -5,6 +5,7 @@
 
 namespace retrace {
 
+Symbol* registered_symbol(Vm& vm, String* atom);                          // As Symbol.for gives it.
 Result<String*> symbol_descriptive_string(Vm& vm, const Symbol* symbol);  // Like "Symbol(name)".
 
 }  // namespace retrace

@@ -1,16 +1,13 @@
-// https://nodejs.org/api/console.html
+// The global console. https://nodejs.org/api/console.html
+//
+// Its methods are those of a Console (lib/internal/console.js) on process.stdout and process.stderr. But while nothing
+// could tell the difference, log() and its like write to the descriptor themselves, and load no module.
 #pragma once
-
-#include <span>
-#include <string>
 
 #include "runtime/vm.h"
 
 namespace retrace::host {
 
-Value create_console(Vm& vm, PropertyKey name);
-
-// https://nodejs.org/api/util.html#utilformatformat-args, in UTF-8.
-Result<std::string> format_values(Vm& vm, std::span<const Value> values);
+Value create_console(Vm& vm, PropertyKey name = {});  // The same one each time.
 
 }  // namespace retrace::host

@@ -9,7 +9,7 @@
 #include "builtins/spec.h"
 #include "host/host.h"
 #include "host/library.h"
-#include "runtime/jobs.h"
+#include "runtime/async_context.h"
 
 namespace retrace::host {
 
@@ -48,6 +48,7 @@ Result<void> run_ticks_and_jobs(Vm& vm, Host& host) {
     while (!host.ticks.empty()) {
       std::span<Value> tick = host.ticks.front()->elements();
       host.ticks.pop_front();
+      leave_async_context(vm);
       TRY(call_with_list(vm, tick[0], Value::undefined(), tick.subspan(1)));
     }
     TRY(run_jobs(vm));
@@ -111,7 +112,7 @@ void run_from_loop(Vm& vm, const std::function<Result<void>()>& task) {
 }
 
 Callback::Callback(Vm& vm, Value function, std::initializer_list<Value> kept) : vm_(vm), values_(vm) {
-  values_.push_back(function);
+  values_.push_back(bind_async_context(vm, function));
   values_.insert(values_.end(), kept);
 }
 
@@ -149,7 +150,9 @@ Result<Value> next_tick(Vm& vm, const Call& call) {
   if (!is_callable(call[0]))
     return call_library(vm, "internal/validate", "validateFunction", call[0], vm.intern("callback"));
   Host& host = Host::of(vm);
-  host.ticks.push_back(Array::create(vm, call.arguments()));
+  Array* tick = Array::create(vm, call.arguments());
+  tick->set_dense_element(vm, 0, bind_async_context(vm, call[0]));
+  host.ticks.push_back(tick);
   vm.write_barrier(&host);
   return Value::undefined();
 }

@@ -27,12 +27,17 @@ struct Host : Managed {
     marker.mark(require), marker.mark(binding);
     for (const Promise* promise : reported_rejections) marker.mark(promise);
     marker.mark(main_module), marker.mark(unlisted_main);
+    marker.mark(console);
   }
 
   // The library. A module or a binding is null until it is first used.
   std::vector<Object*> modules, bindings;
   Object* require = nullptr;
   Object* binding = nullptr;
+
+  // The console.
+  Object* console = nullptr;
+  bool is_output_observable = false;  // A program may be watching process.stdout or process.stderr.
 
   // The event loop.
   uv_loop_s* loop = nullptr;

@@ -7,7 +7,7 @@
 #include <string_view>
 #include <vector>
 
-#include "runtime/string.h"
+#include "host/inspect.h"
 
 namespace retrace::host {
 
@@ -15,20 +15,19 @@ namespace retrace::host {
 struct Listing {
   enum class Grid : uint8_t { None, AlignLeft, AlignRight };  // For array elements, when there are many short ones.
 
-  std::string base;  // Stands alone if there are no entries.
+  std::string base;             // Stands alone if there are no entries,
+  std::string_view base_style;  // and then has this colour, if any.
   std::string open = "{";
   char close = '}';
   std::vector<std::string> entries;
   Grid grid = Grid::None;
-  bool is_truncated = false;  // The last entry only says how many more there are.
 };
 
-std::string lay_out(Listing listing, size_t indentation, bool may_share_line);
+std::string lay_out(Listing listing, const InspectOptions& options, size_t indentation, bool may_share_line);
 
+std::string escape(StringView text, char mark);
 std::string quote(StringView text);
-// The same, cut short if very long, and with one literal for each line if it does not fit on one.
-std::string quote_wrapped(StringView text, size_t indentation);
-
+std::string group_digits(std::string_view number);            // "1_234.567_8".
 std::string count_of(uint64_t count, std::string_view noun);  // "1 item", "2 items".
 
 }  // namespace retrace::host

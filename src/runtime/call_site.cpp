@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "runtime/async_context.h"
 #include "runtime/promise.h"
 #include "runtime/suspended_call.h"
 
@@ -20,8 +21,8 @@ bool is_at_new(CodePosition position) {
 const SuspendedCall* sole_awaiter(const SuspendedCall& call) {
   const auto* promise = static_cast<const Promise*>(call.owner.get());
   const auto* job = promise->is_pending() ? static_cast<const Job*>(promise->contents->as_cell()) : nullptr;
-  bool is_sole = job != nullptr && job->run == call.run && job->next.get() == nullptr;
-  return is_sole ? static_cast<const SuspendedCall*>(job) : nullptr;
+  bool is_sole = job != nullptr && job->next.get() == nullptr && without_async_context(job)->run == call.run;
+  return is_sole ? static_cast<const SuspendedCall*>(without_async_context(job)) : nullptr;
 }
 
 // Each step is from a promise to its only waiter, and a function waits for one promise, so a cycle would have to

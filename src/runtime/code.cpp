@@ -22,7 +22,10 @@ std::array<const Cell*, 4> cells_of(const gc::Heap& heap, const InlineCache& cac
 
 syntax::SourceLocation Source::locate(uint32_t position) {
   if (lines == nullptr) lines = std::make_unique<syntax::LineTable>(text);
-  return lines->locate(position);
+  syntax::SourceLocation location = lines->locate(position);
+  if (location.line == 1) location.column += column_offset;
+  location.line += line_offset;
+  return location;
 }
 
 Code* Code::create(Vm& vm, Realm* realm, Source* source, bytecode::FunctionInfo* info) {

@@ -31,9 +31,10 @@ struct Source : Managed {
   bytecode::CompileRequest request;     // Of that text. An eval site belongs to the parent.
   int32_t cache_entry = kNoCacheEntry;  // The code cache's to use.
   std::unique_ptr<bytecode::FunctionInfo> top_level;
-  Field<Cell*> module;                       // Its module record, if it is a module.
-  Field<Source*> parent;                     // For eval code, the source that called it.
-  std::unique_ptr<syntax::LineTable> lines;  // Made by the first `locate`.
+  int32_t line_offset = 0, column_offset = 0;  // Of the text in its file. The second is for the first line.
+  Field<Cell*> module;                         // Its module record, if it is a module.
+  Field<Source*> parent;                       // For eval code, the source that called it.
+  std::unique_ptr<syntax::LineTable> lines;    // Made by the first `locate`.
 };
 
 // The last thing that an instruction saw. Ops that are not property accesses keep what they like in `access.value`.

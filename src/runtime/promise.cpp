@@ -1,5 +1,6 @@
 #include "runtime/promise.h"
 
+#include "runtime/async_context.h"
 #include "runtime/operations.h"
 #include "runtime/promise_resolution.h"
 #include "runtime/vm.h"
@@ -11,7 +12,7 @@ namespace {
 void deliver(Vm& vm, const Promise* promise, Job* job) {
   job->flags = (job->flags & ~Job::kRejected) | (promise->is_rejected() ? Job::kRejected : 0);
   job->argument.set(vm, job, promise->result());
-  enqueue_job(vm, job);
+  enqueue_as_it_is(vm, job);
 }
 
 void settle(Vm& vm, Promise* promise, uint16_t state, Value result) {
@@ -98,6 +99,7 @@ Result<void> Promise::reject_with_exception(Vm& vm) {
 
 void Promise::subscribe(Vm& vm, Job* job) {
   mark_handled();
+  job = in_async_context(vm, job);
   if (!is_pending()) return deliver(vm, this, job);
   job->next.set(vm, job, static_cast<Job*>(contents->as_cell()));
   contents.set(vm, this, job);

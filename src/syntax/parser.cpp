@@ -70,7 +70,7 @@ ParseResult Parser::dynamic_function(uint32_t parameters_end) {
   code.scope = code.body_scope = open_scope(ScopeKind::Function, 0);
   lexer_.start();
   FunctionHeader header = function_prefix(FunctionSyntax::Declaration);
-  header.name = identifier();
+  if (!at(TokenKind::LeftParen)) header.name = identifier();
   required_parameters_end_ = parameters_end;
   Node* closure = function(header, true);
   if (!at(TokenKind::End)) unexpected();

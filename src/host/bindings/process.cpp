@@ -105,6 +105,12 @@ Result<Value> clock_parts(Vm& vm, const Call& /*call*/) {
   return numbers(vm, {now / kPerSecond, now % kPerSecond});
 }
 
+// From now on the console writes through process.stdout and process.stderr.
+Result<Value> observe_output(Vm& vm, const Call& /*call*/) {
+  Host::of(vm).is_output_observable = true;
+  return Value::undefined();
+}
+
 Result<Value> uptime(Vm& vm, const Call& /*call*/) {
   return Value::number(static_cast<double>(uv_hrtime() - Host::of(vm).start_time) / 1e9);
 }
@@ -243,6 +249,7 @@ constexpr PropertySpec kProperties[]{
     method("reallyExit", really_exit, 1),
     method("resourceUsage", resource_usage, 0),
     method("umask", swap_umask, 1),
+    method("observeOutput", observe_output, 0),
     method("uptime", uptime, 0),
     method("watchRejection", watch_rejection, 1),
     method("watchSignal", watch_signal, 2),

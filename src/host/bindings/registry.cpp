@@ -7,6 +7,7 @@
 // The rows of one name make one object, so a large binding may have several tables.
 // clang-format off
 #define BINDINGS(ROW) \
+  ROW("async_context", kAsyncContextBinding) \
   ROW("buffer", kBufferBinding) \
   ROW("charsets", kCharsetsBinding) \
   ROW("child_process", kChildProcessBinding) \
@@ -21,6 +22,10 @@
   ROW("path", kPathBinding) \
   ROW("process", kProcessBinding) \
   ROW("timers", kTimersBinding) \
+  ROW("types", kTypesBinding) \
+  ROW("url", kUrlBinding) \
+  ROW("util", kUtilBinding) \
+  ROW("vm", kVmBinding) \
   ROW("zlib", kZlibBinding) \
   ROW("zlib", kZlibConstantsBinding) \
   /* Sorted by name. */

@@ -4,6 +4,7 @@
 
 const TimerHeap = require('internal/timer_heap');
 
+const { bindContext } = binding('async_context');
 const { start, now } = binding('timers');
 const [schedule, awaitImmediates] = start(runTimer, runImmediate);
 
@@ -66,7 +67,7 @@ class Timeout {
     checkCallback(callback);
     this._idleTimeout = normalizeDelay(delay);
     this._idleStart = 0;
-    this._onTimeout = callback;
+    this._onTimeout = bindContext(callback);
     this._timerArgs = args;
     this._repeat = repeats ? this._idleTimeout : null;
     this._destroyed = false;
@@ -169,7 +170,7 @@ function setImmediateRef(immediate, refed) {
 class Immediate {
   constructor(callback, args) {
     checkCallback(callback);
-    this._onImmediate = callback;
+    this._onImmediate = bindContext(callback);
     this._argv = args;
     this._destroyed = false;
     this[kRefed] = false;

@@ -2,6 +2,7 @@
 // only reported later, in the next turn of the event loop.
 'use strict';
 
+const { bindContext } = binding('async_context');
 const { inNextTurn } = binding('completions');
 
 let waiting = [];
@@ -22,5 +23,5 @@ function step() {
 }
 
 module.exports = function complete(callback) {
-  if (waiting.push(callback) === 1) inNextTurn(count, step);
+  if (waiting.push(bindContext(callback)) === 1) inNextTurn(count, step);
 };

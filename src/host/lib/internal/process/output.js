@@ -36,13 +36,15 @@ function becomeWritable(stream, direct, fd, isTerminal) {
 }
 
 exports.create = (fd) => {
+  native.observeOutput();
   const isTerminal = native.kindOfDescriptor(fd) === 'tty';
   const upgrade = () => {
     if (Object.getPrototypeOf(direct) === trap) becomeWritable(stream, direct, fd, isTerminal);
     return Object.getPrototypeOf(direct);
   };
   const trap = new Proxy(EventEmitter.prototype, {
-    get: (emitter, key, receiver) => Reflect.get(key in emitter && key !== 'constructor' ? emitter : upgrade(), key, receiver),
+    get: (emitter, key, receiver) =>
+      Reflect.get(key in emitter && key !== 'constructor' ? emitter : upgrade(), key, receiver),
     has: (emitter, key) => key in emitter || key in upgrade(),
     getPrototypeOf: upgrade,
   });
@@ -50,7 +52,8 @@ exports.create = (fd) => {
   function write(data, encoding, callback) {
     if (typeof encoding === 'function') [callback, encoding] = [encoding];
     const isPlain = typeof data === 'string' ? !encoding || encoding === 'utf8' : data instanceof Uint8Array;
-    if (!isPlain || Object.getPrototypeOf(direct) !== trap) return upgrade().write.call(stream, data, encoding, callback);
+    if (!isPlain || Object.getPrototypeOf(direct) !== trap)
+      return upgrade().write.call(stream, data, encoding, callback);
     const error = writeNow(stream, fd, data);
     if (typeof callback === 'function') native.nextTick(callback, error ?? null);
     if (error) native.nextTick(() => stream.emit('error', error));

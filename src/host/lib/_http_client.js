@@ -1,0 +1,6 @@
+// An old name for a part of http, which Retrace lacks.
+'use strict';
+
+const { unsupported } = require('internal/unsupported');
+
+module.exports = unsupported('_http_client', 'ClientRequest');

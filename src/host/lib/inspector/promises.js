@@ -1,0 +1,4 @@
+// Retrace has no debugger.
+'use strict';
+
+module.exports = { ...require('inspector') };

@@ -1,0 +1,4 @@
+// An old name of util.
+'use strict';
+
+module.exports = require('util');

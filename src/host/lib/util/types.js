@@ -1,0 +1,4 @@
+// https://nodejs.org/api/util.html#utiltypes
+'use strict';
+
+module.exports = binding('types');

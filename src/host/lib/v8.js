@@ -1,0 +1,20 @@
+// Retrace is not V8.
+'use strict';
+
+const { unsupported } = require('internal/unsupported');
+
+module.exports = unsupported(
+  'v8',
+  `cachedDataVersionTag getHeapSnapshot getHeapStatistics getHeapSpaceStatistics getHeapCodeStatistics
+  getCppHeapStatistics setFlagsFromString Serializer Deserializer DefaultSerializer DefaultDeserializer
+  deserialize takeCoverage stopCoverage serialize writeHeapSnapshot queryObjects setHeapSnapshotNearHeapLimit
+  setHeapProfileNearHeapLimit GCProfiler isStringOneByteRepresentation startCpuProfile startHeapProfile`,
+  {
+    promiseHooks: unsupported('v8.promiseHooks', 'createHook onInit onBefore onAfter onSettled'),
+    startupSnapshot: unsupported(
+      'v8.startupSnapshot',
+      'addDeserializeCallback addSerializeCallback setDeserializeMainFunction',
+      { isBuildingSnapshot: () => false },
+    ),
+  },
+);

@@ -1,0 +1,14 @@
+'use strict';
+const { AsyncLocalStorage } = require('async_hooks');
+const channels = require('diagnostics_channel');
+const channel = channels.channel('c');
+const storage = new AsyncLocalStorage();
+console.log(channel.hasSubscribers, channel === channels.channel('c'));
+channels.subscribe('c', console.log);
+channel.bindStore(storage, (message) => message + 1);
+console.log(channel.runStores(1, () => storage.getStore()), channel.unsubscribe(console.log), channel.unsubscribe(console.log));
+const tracer = channels.tracingChannel('t');
+tracer.subscribe(Object.fromEntries(['start', 'end', 'asyncStart', 'asyncEnd', 'error'].map((stage) => [stage, (context) => console.log(stage, context)])));
+tracer.traceSync(() => 1);
+tracer.traceCallback((callback) => callback('failed'), -1, {}, null, console.log);
+tracer.tracePromise(async () => 2).then(console.log);

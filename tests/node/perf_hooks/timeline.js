@@ -1,0 +1,13 @@
+'use strict';
+const hooks = require('perf_hooks');
+const attempt = (action) => { try { console.log(action()); } catch (error) { console.log(error.name, error.code, error.message); } };
+console.log(hooks.performance === performance, performance.now() <= performance.now(), Math.abs(performance.timeOrigin + performance.now() - Date.now()) < 1000);
+const observer = new PerformanceObserver((list) => console.log('observed', list.getEntries().map((entry) => entry.name).sort(), observer.disconnect()));
+observer.observe({ entryTypes: ['measure', 'function'] });
+console.log(performance.mark('a', { startTime: 5, detail: { x: 1 } }).toJSON());
+performance.mark('b', { startTime: 7 });
+for (const args of [['ab', 'a', 'b'], ['long', { start: 'a', duration: 10 }], ['back', { end: 'b', duration: 1 }], ['to', undefined, 'b'], ['missing', 'z'], ['all', { start: 1, end: 2, duration: 1 }]]) attempt(() => (({ name, startTime, duration }) => [name, startTime, duration])(performance.measure(...args)));
+attempt(() => performance.mark('early', { startTime: -1 }));
+attempt(() => new PerformanceEntry());
+performance.clearMarks('a');
+console.log(performance.getEntriesByType('mark').length, performance.getEntriesByName('ab')[0] instanceof PerformanceMeasure, performance.timerify(function timed(x) { return x; })(3));

@@ -1,0 +1,24 @@
+'use strict';
+const readline = require('readline');
+const { PassThrough, Readable } = require('stream');
+const linesOf = (chunks) => Array.fromAsync(readline.createInterface({ input: Readable.from(chunks), crlfDelay: Infinity }));
+const screen = { text: '', write(text, callback) { this.text += text; callback?.(); return true; }, take() { return JSON.stringify([this.text, (this.text = '')][0]); } };
+(async () => {
+  console.log(await linesOf(['a\r', '\nb\rc\n\n', Buffer.of(0xc3), Buffer.of(0xa9), '\u2028last']));
+  console.log((await linesOf(['x\n'.repeat(1500), 'y\n'.repeat(10)])).length);
+  const input = new PassThrough();
+  const output = new PassThrough().on('data', (data) => screen.write(data));
+  const reader = readline.promises.createInterface({ input, output });
+  for (const name of ['line', 'pause', 'resume', 'close']) reader.on(name, (...args) => console.log(name, args));
+  setImmediate(() => input.write('Ada\nunasked\n'));
+  console.log(await reader.question('Name? '), reader.getPrompt(), screen.take());
+  const controller = new AbortController();
+  setImmediate(() => controller.abort());
+  console.log(await reader.question('Never? ', controller).catch((error) => error.name), screen.take());
+  reader.close();
+  console.log(await reader.question('Closed? ').catch((error) => error.code));
+  readline.cursorTo(screen, 1), readline.cursorTo(screen, 1, 2), readline.moveCursor(screen, -1, 2), readline.moveCursor(screen, 0, 0), readline.clearLine(screen, -1), readline.clearLine(screen, 0), readline.clearScreenDown(screen);
+  console.log(screen.take());
+  await new readline.promises.Readline(output).cursorTo(0).clearLine(1).commit();
+  console.log(screen.take());
+})();

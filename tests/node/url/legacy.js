@@ -1,0 +1,12 @@
+'use strict';
+const punycode = require('punycode');
+const querystring = require('querystring');
+const url = require('url');
+console.log(url.parse('HTTP://a%20b:c@Host.com:81/p a/t?q=1&q=2#h', true));
+for (const input of ['', '/a?b', '//a/b', 'a/b#c', ' http://a\\b?c\\d ', 'http://[::1]:2', 'mailto:a@b.c', 'file:///a/b', 'file:a', 'git+ssh://git@h/a.git', 'javascript:a b', 'http://é.com', "http://a;b/'", 'C:\\a\\b', 'webpack://x/./y', 'data:text/plain,a']) console.log(JSON.stringify(Object.values(url.parse(input))));
+for (const parts of [{ protocol: 'https', hostname: '::1', port: 1, pathname: 'a#', query: { b: [1, 2] }, hash: 'c' }, { protocol: 'x', host: 'h', auth: 'a:b c', search: 'q' }, { protocol: 'file', pathname: '/a' }, { pathname: 'a', slashes: true }, 'http://a']) console.log(url.format(parts));
+const references = ['', 'g', './g/', '/g', '//g', '?y', '#s', '.', '..', '../g', '../../../g', 'g/../h', 'http:g', 'https://x', 'g?y#s'];
+for (const base of ['http://a/b/c/d?q#f', '/a/b', 'a/b/c', 'file:///a/b', 'http://a']) console.log(references.map((reference) => url.resolve(base, reference)).join(' '));
+for (const args of [['a=1&a=2&a=3&b&=c&&d=+%41%zz%C3%A9'], ['a:1;b:2', ';', ':'], ['a&b&c', null, null, { maxKeys: 2 }], ['a=b+c', null, null, { decodeURIComponent: (text) => `<${text}>` }], [1]]) console.log(querystring.parse(...args));
+console.log(querystring.stringify({ 'a b': ['é', 1], c: null, d: NaN, e: 1n, f: [], g: {} }), querystring.escape("!'()*~ "), querystring.unescape('%41+%'), querystring.unescapeBuffer('%ff+', true));
+console.log(punycode.encode('mañana例え😀'), punycode.decode(punycode.encode('mañana例え😀')), punycode.toASCII('a@bücher.example'), punycode.toUnicode('xn--bcher-kva.example'));

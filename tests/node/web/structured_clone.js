@@ -1,0 +1,15 @@
+'use strict';
+const attempt = (action) => { try { console.log(action()); } catch (error) { console.log(error.name, error.code, error.message); } };
+const shared = { n: -0 };
+const buffer = new Uint8Array([1, 2, 3, 4]).buffer;
+const original = { shared, again: shared, list: Object.assign([1, , shared], { extra: 1n }), map: new Map([[shared, new Set([shared])]]), date: new Date(0), pattern: Object.assign(/a/gi, { lastIndex: 1 }), boxed: [Object('s'), Object(1)], views: [new Uint16Array(buffer, 2, 1), new DataView(buffer, 1)], instance: new (class { a = 1; #b; })(), get computed() { return 2; }, [Symbol()]: 1, ['__proto__']: 3 };
+original.self = original;
+const copy = structuredClone(original);
+console.log(copy);
+console.log(copy.shared !== shared, copy.map.get(copy.again).has(copy.list[2]), copy.views[0].buffer === copy.views[1].buffer, copy.views[0].buffer !== buffer, copy.pattern.lastIndex);
+const error = Object.assign(new RangeError('m', { cause: shared }), { code: 1 });
+const cloned = structuredClone(error);
+console.log(cloned instanceof RangeError, cloned.message, cloned.cause, cloned.code, cloned.stack === error.stack);
+console.log(structuredClone(buffer, { transfer: [buffer] }), buffer.detached);
+for (const value of [Symbol('s'), { f() {} }, new WeakMap(), Promise.resolve(), new Proxy({}, {}), buffer]) attempt(() => structuredClone(value));
+attempt(() => structuredClone(1, { transfer: [{}] }));
