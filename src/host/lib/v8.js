@@ -1,4 +1,4 @@
-// Retrace is not V8.
+// Retrace is not V8. It has only the serialization format in common with it.
 'use strict';
 
 const { unsupported } = require('internal/unsupported');
@@ -7,7 +7,7 @@ module.exports = unsupported(
   'v8',
   `cachedDataVersionTag getHeapSnapshot getHeapStatistics getHeapSpaceStatistics getHeapCodeStatistics
   getCppHeapStatistics setFlagsFromString Serializer Deserializer DefaultSerializer DefaultDeserializer
-  deserialize takeCoverage stopCoverage serialize writeHeapSnapshot queryObjects setHeapSnapshotNearHeapLimit
+  takeCoverage stopCoverage writeHeapSnapshot queryObjects setHeapSnapshotNearHeapLimit
   setHeapProfileNearHeapLimit GCProfiler isStringOneByteRepresentation startCpuProfile startHeapProfile`,
   {
     promiseHooks: unsupported('v8.promiseHooks', 'createHook onInit onBefore onAfter onSettled'),
@@ -18,3 +18,5 @@ module.exports = unsupported(
     ),
   },
 );
+
+require('internal/lazy').defineLazily(module.exports, 'internal/serialization', ['deserialize', 'serialize']);
