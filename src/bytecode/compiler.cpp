@@ -24,6 +24,8 @@ syntax::ParseResult parse(const CompileRequest& request, const syntax::ParseInpu
   switch (request.kind) {
     case SourceKind::Script:
       return syntax::parse_program(input, {.syntax = FunctionSyntax::Script});
+    case SourceKind::Interactive:
+      return syntax::parse_program(input, {.syntax = FunctionSyntax::Script, .is_async = true});
     case SourceKind::Module:
       return syntax::parse_program(input, {.syntax = FunctionSyntax::Module, .is_strict = true});
     case SourceKind::CommonJs:

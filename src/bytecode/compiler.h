@@ -26,6 +26,7 @@ enum class SourceKind : uint8_t {
   Eval,  // Like Script. Direct eval code closes over the scope of its site, and finds `this` there.
   // The text that `new Function` builds, "function anonymous(a\n) {\nbody\n}", as a Script that gives the closure.
   DynamicFunction,
+  Interactive,  // A Script that may use `await`. If it does, it is_async, and gives a promise of its completion value.
 };
 
 struct CompileRequest {

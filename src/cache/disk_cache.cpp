@@ -33,6 +33,7 @@ constexpr std::string_view kRejectionCounters[]{
 
 bool is_generated(const Source& source) {
   return source.request.kind == bytecode::SourceKind::Eval ||
+         source.request.kind == bytecode::SourceKind::Interactive ||
          source.request.kind == bytecode::SourceKind::DynamicFunction;
 }
 

@@ -28,6 +28,7 @@ Compiled code is kept for later runs. `warm` runs FILE, then compiles and keeps 
   -e, --eval CODE         evaluate CODE
   -p, --print CODE        evaluate CODE and print the result
   -c, --check             only check the program's syntax
+  -i, --interactive       start the REPL, as having no program does on a terminal
   -r, --require MODULE    require a module first (repeatable)
       --import MODULE     import a module first (repeatable)
   -C, --conditions NAME   a further condition for the "exports" and "imports" of packages (repeatable)
@@ -77,7 +78,7 @@ enum LongOption : int {
 };
 
 // "+" stops at the first operand; ":" leaves the messages to us.
-constexpr char kShortOptions[] = "+:e:pI:r:C:chv";
+constexpr char kShortOptions[] = "+:e:pI:r:C:cihv";
 constexpr option kLongOptions[]{
     {"eval", required_argument, nullptr, 'e'},
     {"print", optional_argument, nullptr, 'p'},
@@ -96,6 +97,7 @@ constexpr option kLongOptions[]{
     {"no-cache", no_argument, nullptr, kNoCache},
     {"portable", no_argument, nullptr, kPortable},
     {"check", no_argument, nullptr, 'c'},
+    {"interactive", no_argument, nullptr, 'i'},
     {"require", required_argument, nullptr, 'r'},
     {"conditions", required_argument, nullptr, 'C'},
     {"import", required_argument, nullptr, kImport},
@@ -224,6 +226,9 @@ std::string apply_option(CommandLine& line, int option, const char* argument, st
     case 'c':
       launch.only_checks_syntax = true;
       return {};
+    case 'i':
+      launch.starts_repl = true;
+      return {};
     case 'I':
       launch.included_scripts.emplace_back(value);
       return {};
@@ -329,7 +334,7 @@ std::vector<std::string> list_environment_options() {
 
 // "-1" and "-e + 2" are code.
 bool is_option(std::string_view word) {
-  return word.size() >= 2 && word[0] == '-' && std::strchr("-epIrCchv", word[1]) != nullptr &&
+  return word.size() >= 2 && word[0] == '-' && std::strchr("-epIrCcihv", word[1]) != nullptr &&
          word.substr(0, word.find('=')).find_first_of(" .(") == std::string_view::npos;
 }
 
@@ -406,8 +411,9 @@ CommandLine parse_command_line(int argc, char** argv) {
     return only(Action::Refuse, "a module has no result for -p to print");
   if (launch.input == Launch::Input::Text) return line;
   if (launch.arguments.empty()) {
-    if (line.engine.is_warming || isatty(STDIN_FILENO) != 0) return only(Action::Refuse, "no program given");
-    launch.input = Launch::Input::StandardInput;
+    if (line.engine.is_warming) return only(Action::Refuse, "no program given");
+    launch.starts_repl |= isatty(STDIN_FILENO) != 0;
+    launch.input = launch.starts_repl ? Launch::Input::None : Launch::Input::StandardInput;
   } else if (std::string_view(launch.arguments[0]) == "-") {
     launch.input = Launch::Input::StandardInput;  // As in Node, the dash stays in process.argv.
   } else {

@@ -11,7 +11,7 @@ namespace retrace::host {
 enum class Format : uint8_t { Detect, Script, CommonJs, Module };
 
 struct Launch {
-  enum class Input : uint8_t { File, StandardInput, Text };
+  enum class Input : uint8_t { File, StandardInput, Text, None };
   // https://nodejs.org/api/cli.html#--unhandled-rejectionsmode
   enum class Rejections : uint8_t { Throw, Strict, Warn, WarnWithErrorCode, None };
 
@@ -20,6 +20,7 @@ struct Launch {
   Format format = Format::Detect;
   bool prints_result = false;
   bool only_checks_syntax = false;
+  bool starts_repl = false;  // After the program, if there is one.
 
   std::span<char* const> own_arguments;  // The command's name, and then its options.
   std::span<char* const> arguments;      // The program's.

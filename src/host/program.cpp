@@ -95,7 +95,11 @@ class Program {
         break;
       case Launch::Input::Text:
         TRY(run_text("[eval]", launch_.subject));
+        break;
+      case Launch::Input::None:
+        break;
     }
+    if (launch_.starts_repl) TRY(call_library(vm_, "internal/repl/main", "start"));
     return host_.main_module != nullptr ? watch_main_module() : Result<void>();
   }
 

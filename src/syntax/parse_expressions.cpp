@@ -214,7 +214,7 @@ Node* Parser::prefix_operation() {
 
 void Parser::note_await(uint32_t where) {
   if (function_.in_parameters) fail(where, "Await expression not allowed in formal parameter");
-  if (function_.header.syntax == FunctionSyntax::Module) function_.header.is_async = true;
+  if (is_top_level(function_.header.syntax)) function_.header.is_async = true;
 }
 
 Node* Parser::suffixes(Node* node, uint32_t start, bool allows_calls) {

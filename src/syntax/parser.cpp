@@ -40,9 +40,10 @@ ParseResult Parser::program(FunctionHeader header) {
   function_.header = header;
   auto& code = *arena_.make<ast::FunctionCode>();
   code.scope = code.body_scope = open_scope(ScopeKind::Function, 0);
+  if (summary_.is_module || header.is_async) function_.await = AwaitIs::Operator;
+  function_.header.is_async = false;
   lexer_.start();
   if (summary_.is_module) {
-    function_.await = AwaitIs::Operator;
     module_items();
   } else {
     directives(code);

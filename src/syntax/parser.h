@@ -67,7 +67,8 @@ struct ParseResult {
   std::vector<std::pair<Name*, uint32_t>> free_private_names;
 };
 
-// A script, a module or eval code; the header gives its syntax, strictness and permissions.
+// A script, a module or eval code; the header gives its syntax, strictness and permissions. A script whose
+// header is_async may use `await`, and stays is_async only if it does.
 ParseResult parse_program(const ParseInput& input, FunctionHeader header);
 
 // The text as the body of a function with these parameters.

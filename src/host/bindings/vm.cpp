@@ -8,6 +8,7 @@
 #include "host/bindings/registry.h"
 #include "host/sandbox.h"
 #include "interpreter/evaluate.h"
+#include "runtime/errors.h"
 
 namespace retrace::host {
 
@@ -33,11 +34,33 @@ Result<Value> create_realm(Vm& vm, const Call& call) {
   return handle;
 }
 
-// (text, file name, line offset, column offset, head). With a head, "function (a, b", the text is a function's body.
+// More lines may mend a syntax error that is at the end of a REPL's input.
+void note_whether_at_end(Vm& vm, size_t end) {
+  std::optional<SourcePlace> place = place_of_exception(vm, vm.exception);
+  if (place && place->position == end) vm.exception.as_object()->put_own(vm, vm.key("isAtEnd"), Value::boolean(true));
+}
+
+// What a REPL must know of an input.
+Result<void> describe_interactive(Vm& vm, Object* script, Code& code) {
+  using Kind = bytecode::GlobalDeclaration::Kind;
+  TRY(code.prepare(vm));
+  Array* names = Array::create(vm);
+  for (auto [kind, name] : code.body->globals) {
+    if (kind == Kind::Let || kind == Kind::Const) names->push(vm, code.key(name).word());
+  }
+  script->put_own(vm, vm.key("lexicalNames"), names);
+  script->put_own(vm, vm.key("awaits"), Value::boolean(code.info->is_async));
+  return {};
+}
+
+// (text, file name, line offset, column offset, head, whether it is a REPL's input). With a head, "function (a, b", the
+// text is a function's body.
 Result<Value> compile(Vm& vm, const Call& call) {
   std::string text = call[0].as_string()->view(vm).to_wtf8();
   bytecode::CompileRequest request;
   int32_t line_offset = TRY(to_int32(vm, call[2])), column_offset = TRY(to_int32(vm, call[3]));
+  bool is_interactive = to_boolean(call[5]);
+  if (is_interactive) request.kind = bytecode::SourceKind::Interactive;
   if (call[4].is_string()) {
     std::string head = call[4].as_string()->view(vm).to_wtf8();
     request.kind = bytecode::SourceKind::DynamicFunction;
@@ -46,11 +69,15 @@ Result<Value> compile(Vm& vm, const Call& call) {
     text = head + ") {\n" + std::string(std::max(column_offset, 0), ' ') + text + "\n}";
     line_offset -= 1;
   }
-  Code* code = TRY(compile_source(vm, call[1].as_string()->view(vm).to_utf8(), std::move(text), request));
+  size_t end = text.size();
+  Result<Code*> compiled = compile_source(vm, call[1].as_string()->view(vm).to_utf8(), std::move(text), request);
+  if (compiled.threw() && is_interactive) note_whether_at_end(vm, end);
+  Code* code = TRY(compiled);
   code->source->line_offset = line_offset;
   code->source->column_offset = column_offset;
   auto* script = make_object<ScriptHandle>(vm, nullptr);
   script->code.initialize(code);
+  if (is_interactive) TRY(describe_interactive(vm, script, *code));
   return script;
 }
 
@@ -122,7 +149,8 @@ Result<Value> call_watched(Vm& vm, const Call& call) {
 
 constexpr PropertySpec kProperties[]{
     method("createRealm", create_realm, 2),
-    method("compile", compile, 5),
+    method("compile", compile, 6),
+    computed("interactive", [](Vm& vm) -> Value { return Symbol::create(vm, vm.intern("interactive")); }),
     method("run", run, 2),
     method("callWatched", call_watched, 4),
 };

@@ -46,7 +46,7 @@ function compile(code, options, defaultFilename, head) {
   check.validateString(filename, 'options.filename');
   check.validateInt32(lineOffset, 'options.lineOffset');
   check.validateInt32(columnOffset, 'options.columnOffset');
-  return native.compile(code, filename, lineOffset, columnOffset, head);
+  return native.compile(code, filename, lineOffset, columnOffset, head, options[native.interactive]);
 }
 
 // Retrace has a cache of its own, and makes no use of anyone else's.
@@ -82,6 +82,7 @@ class Script {
   constructor(code, options = {}) {
     this.#code = `${code}`;
     this.#script = compile(this.#code, withFilename(options), 'evalmachine.<anonymous>');
+    if (options[native.interactive]) this[native.interactive] = this.#script; // For the REPL.
     answerAboutCache(this, options);
   }
 

@@ -43,13 +43,13 @@ exports.resolveQuietly = (request, filename) => {
   }
 };
 
-// For -e, -p and standard input: each built-in module by its name, and in a script the names of CommonJS.
-exports.defineEvalGlobals = (name, isScript) => {
-  const define = (key, value) => Object.defineProperty(globalThis, key, { value, writable: true, configurable: true });
+// For -e, -p, standard input and the REPL: each built-in module by its name, and in a script the names of CommonJS.
+exports.defineEvalGlobals = (name, isScript, global = globalThis) => {
+  const define = (key, value) => Object.defineProperty(global, key, { value, writable: true, configurable: true });
   for (const key of native.builtinNames()) {
-    if (key.startsWith('_') || key.includes('/') || key.includes(':') || Object.hasOwn(globalThis, key)) continue;
+    if (key.startsWith('_') || key.includes('/') || key.includes(':') || Object.hasOwn(global, key)) continue;
     const set = (value) => define(key, value)[key];
-    Object.defineProperty(globalThis, key, { configurable: true, get: () => set(native.loadBuiltin(key)), set });
+    Object.defineProperty(global, key, { configurable: true, get: () => set(native.loadBuiltin(key)), set });
   }
   if (!isScript) return;
   const module = inWorkingDirectory(name);
