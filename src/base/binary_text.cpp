@@ -1,52 +1,41 @@
 #include "base/binary_text.h"
 
 #include <algorithm>
-#include <array>
-#include <cstring>
+
+#include "base/base64_blocks.h"
+#include "base/lanes.h"
 
 namespace retrace {
 
-namespace {
-
-// The two digits for each twelve bits.
-using DigitPairs = std::array<std::array<char, 2>, 4096>;
-
-constexpr DigitPairs pairs_of(std::string_view digits) {
-  DigitPairs pairs{};
-  for (size_t bits = 0; bits < pairs.size(); ++bits) pairs[bits] = {digits[bits >> 6], digits[bits & 63]};
-  return pairs;
-}
-
-constexpr DigitPairs kDigitPairs[]{pairs_of(kAlphabets[0]), pairs_of(kAlphabets[1])};
-
-}  // namespace
-
 void write_base64(std::span<const uint8_t> bytes, Alphabet alphabet, bool pads, uint8_t* output) {
-  const DigitPairs& pairs = kDigitPairs[static_cast<size_t>(alphabet)];
-  for (; bytes.size() >= sizeof(uint64_t); bytes = bytes.subspan(6), output += 8) {
-    uint64_t word = 0;
-    std::memcpy(&word, bytes.data(), sizeof word);
-    word = __builtin_bswap64(word);
-#pragma GCC unroll 4
-    for (size_t place = 0; place < 4; ++place)
-      std::memcpy(output + 2 * place, &pairs[word >> (52 - 12 * place) & 4095], 2);
-  }
+  size_t blocks = write_base64_blocks(bytes, alphabet, output);
+  bytes = bytes.subspan(blocks * kBase64BlockBytes);
+  output += blocks * kBase64BlockDigits;
   std::string_view digits = kAlphabets[static_cast<size_t>(alphabet)];
-  while (!bytes.empty()) {
-    size_t count = std::min<size_t>(bytes.size(), 3);
-    uint32_t chunk = 0;
-    for (size_t place = 0; place < count; ++place) chunk |= bytes[place] << (16 - 8 * place);
-    for (size_t place = 0; place <= count; ++place) *output++ = digits[chunk >> (18 - 6 * place) & 63];
-    if (pads) output = std::fill_n(output, 3 - count, '=');
-    bytes = bytes.subspan(count);
-  }
+  auto write = [&](uint32_t chunk, size_t digit_count) {
+    for (size_t place = 0; place < digit_count; ++place) *output++ = digits[chunk >> (18 - 6 * place) & 63];
+  };
+  for (; bytes.size() >= 3; bytes = bytes.subspan(3)) write(bytes[0] << 16 | bytes[1] << 8 | bytes[2], 4);
+  if (bytes.empty()) return;
+  write(bytes[0] << 16 | (bytes.size() > 1 ? bytes[1] << 8 : 0), bytes.size() + 1);
+  if (pads) std::fill_n(output, 3 - bytes.size(), '=');
 }
 
-void write_hex(std::span<const uint8_t> bytes, uint8_t* __restrict output) {
-  auto digit = [](uint8_t value) { return static_cast<uint8_t>(value + (value < 10 ? '0' : 'a' - 10)); };
-  for (size_t index = 0; index < bytes.size(); ++index) {
-    output[2 * index] = digit(bytes[index] >> 4);
-    output[2 * index + 1] = digit(bytes[index] & 15);
+void write_hex(std::span<const uint8_t> bytes, uint8_t* output) {
+  auto digits_of = [](ByteLanes values) {
+    return values + '0' +
+           (reinterpret_cast<ByteLanes>(reinterpret_cast<Lanes<int8_t, 16>>(values) > 9) & ('a' - '0' - 10));
+  };
+  for (; bytes.size() >= sizeof(ByteLanes); bytes = bytes.subspan(sizeof(ByteLanes)), output += 2 * sizeof(ByteLanes)) {
+    auto block = load_lanes<ByteLanes>(bytes.data());
+    ByteLanes high = digits_of(block >> 4), low = digits_of(block & 15);
+    store_lanes(output, interleave_low(high, low));
+    store_lanes(output + sizeof(ByteLanes), interleave_high(high, low));
+  }
+  constexpr std::string_view kDigits = "0123456789abcdef";
+  for (uint8_t byte : bytes) {
+    *output++ = kDigits[byte >> 4];
+    *output++ = kDigits[byte & 15];
   }
 }
 

@@ -4,7 +4,8 @@
 #include <array>
 #include <cstring>
 
-#include "base/binary_text.h"
+#include "base/base64_blocks.h"
+#include "base/lanes.h"
 #include "builtins/data_view.h"
 #include "runtime/characters.h"
 #include "runtime/utf8.h"
@@ -34,6 +35,10 @@ size_t read_base64(std::span<const Char> text, std::span<uint8_t> output) {
   auto value_at = [&](size_t index, size_t place) { return kBase64Values[place][static_cast<uint8_t>(text[index])]; };
   size_t read = 0, written = 0;
   for (;;) {
+    if constexpr (sizeof(Char) == 1) {
+      size_t blocks = read_base64_blocks(text.subspan(read), output.subspan(written));
+      read += blocks * kBase64BlockDigits, written += blocks * kBase64BlockBytes;
+    }
     for (; read + 4 <= text.size() && written + 3 <= output.size(); read += 4, written += 3) {
       uint32_t group = value_at(read, 0) | value_at(read + 1, 1) | value_at(read + 2, 2) | value_at(read + 3, 3);
       if ((group & kNotADigit) != 0) break;
@@ -53,28 +58,29 @@ size_t read_base64(std::span<const Char> text, std::span<uint8_t> output) {
   }
 }
 
+// Sets bits of `faults` where there is no digit.
+ByteLanes hex_values(ByteLanes digits, ByteLanes& faults) {
+  ByteLanes decimal = digits - '0', letter = (digits | 0x20) - 'a';
+  auto is_decimal = reinterpret_cast<ByteLanes>(decimal <= 9), is_letter = reinterpret_cast<ByteLanes>(letter <= 5);
+  faults |= ~(is_decimal | is_letter);
+  return (is_decimal & decimal) | (is_letter & (letter + 10));
+}
+
 // Stops at the first pair that is not two digits.
 template <typename Char>
 size_t read_hex(std::span<const Char> text, std::span<uint8_t> output) {
-  auto value_at = [&](size_t index) -> uint8_t {
-    auto digit = static_cast<uint8_t>(text[index] - '0'), letter = static_cast<uint8_t>((text[index] | 0x20) - 'a');
-    return digit < 10 ? digit : letter < 6 ? letter + 10 : 16;
-  };
-  constexpr size_t kBlock = 32;
+  constexpr size_t kBlock = sizeof(ByteLanes);
   size_t count = std::min(text.size() / 2, output.size()), written = 0;
-  for (; written + kBlock <= count; written += kBlock) {
-    uint8_t block[kBlock], all = 0;
-    for (size_t index = 0; index < kBlock; ++index) {
-      uint8_t high = value_at(2 * (written + index)), low = value_at(2 * (written + index) + 1);
-      all |= high | low;
-      block[index] = static_cast<uint8_t>(high << 4 | low);
-    }
-    if (all >= 16) break;
-    std::memcpy(&output[written], block, kBlock);
+  for (; sizeof(Char) == 1 && written + kBlock <= count; written += kBlock) {
+    auto first = load_lanes<ByteLanes>(&text[2 * written]), second = load_lanes<ByteLanes>(&text[2 * written + kBlock]);
+    ByteLanes faults{};
+    ByteLanes high = hex_values(even_bytes(first, second), faults), low = hex_values(odd_bytes(first, second), faults);
+    if (has_any_bit(faults)) break;
+    store_lanes(&output[written], high << 4 | low);
   }
   for (; written < count; ++written) {
-    uint8_t high = value_at(2 * written), low = value_at(2 * written + 1);
-    if ((high | low) >= 16) break;
+    int high = digit_value(text[2 * written] & 0xff), low = digit_value(text[2 * written + 1] & 0xff);
+    if (high >= 16 || low >= 16) break;
     output[written] = static_cast<uint8_t>(high << 4 | low);
   }
   return written;

@@ -4,53 +4,57 @@
 #include <unicode/utf8.h>
 
 #include <algorithm>
-#include <cstring>
 #include <string>
 
+#include "base/lanes.h"
 #include "runtime/characters.h"
 
 namespace retrace {
 
 namespace {
 
-constexpr size_t kBlock = 16;
+constexpr size_t kBlock = sizeof(ByteLanes);
 
-template <size_t kCount, typename Char>
-[[gnu::always_inline]] inline bool is_ascii_block(const Char* text) {
-  constexpr uint64_t kHighBits = sizeof(Char) == 1 ? 0x8080'8080'8080'8080 : 0xff80'ff80'ff80'ff80;
-  uint64_t all = 0;
-#pragma GCC unroll 8
-  for (size_t offset = 0; offset < kCount * sizeof(Char); offset += sizeof all) {
-    uint64_t word = 0;
-    std::memcpy(&word, reinterpret_cast<const uint8_t*>(text) + offset, sizeof word);
-    all |= word;
+// Copies a block of characters, unless one of them is not ASCII.
+template <typename To, typename From>
+[[gnu::always_inline]] inline bool copy_ascii_block(To* target, const From* source) {
+  auto bytes = load_lanes<ByteLanes>(source);
+  ByteLanes high_bytes{};
+  if constexpr (sizeof(From) == 2) {
+    auto rest = load_lanes<ByteLanes>(source + kBlock / 2);
+    high_bytes = odd_bytes(bytes, rest);
+    bytes = even_bytes(bytes, rest);
   }
-  return (all & kHighBits) == 0;
+  if (has_any_bit((bytes & 0x80) | high_bytes)) return false;
+  if constexpr (sizeof(To) == 1) {
+    store_lanes(target, bytes);
+  } else {
+    store_lanes(target, interleave_low(bytes, ByteLanes{}));
+    store_lanes(target + kBlock / 2, interleave_high(bytes, ByteLanes{}));
+  }
+  return true;
 }
 
 // Copies the ASCII at the start of `source`, up to `limit` characters, and tells how much there was.
 template <typename To, typename From>
-[[gnu::always_inline]] inline size_t copy_ascii(To* __restrict target, const From* __restrict source, size_t limit) {
+[[gnu::always_inline]] inline size_t copy_ascii(To* target, const From* source, size_t limit) {
   size_t count = 0;
-  for (; count + kBlock <= limit && is_ascii_block<kBlock>(source + count); count += kBlock) {
-    for (size_t index = 0; index < kBlock; ++index) target[count + index] = static_cast<To>(source[count + index]);
-  }
+  while (count + kBlock <= limit && copy_ascii_block(target + count, source + count)) count += kBlock;
   for (; count < limit && source[count] < 0x80; ++count) target[count] = static_cast<To>(source[count]);
   return count;
 }
 
-// Sums a small weight over all characters. The sum for a block fits one character, so each lane of a vector keeps its
-// own.
-template <typename Char, typename Weight>
-[[gnu::always_inline]] inline size_t sum_of(std::span<const Char> text, Weight weight) {
+// Sums a small weight over all bytes. The sum for a block fits a byte, so each lane of a vector can keep its own.
+template <typename Weight>
+[[gnu::always_inline]] inline size_t sum_of(std::span<const uint8_t> bytes, Weight weight) {
   constexpr size_t kSummed = 64;
   size_t total = 0;
-  for (; text.size() >= kSummed; text = text.subspan(kSummed)) {
-    Char sum = 0;
-    for (size_t index = 0; index < kSummed; ++index) sum += weight(text[index]);
+  for (; bytes.size() >= kSummed; bytes = bytes.subspan(kSummed)) {
+    uint8_t sum = 0;
+    for (size_t index = 0; index < kSummed; ++index) sum += weight(bytes[index]);
     total += sum;
   }
-  for (Char unit : text) total += weight(unit);
+  for (uint8_t byte : bytes) total += weight(byte);
   return total;
 }
 
@@ -121,8 +125,10 @@ Transcoded encode(std::span<const Char> text, std::span<uint8_t> output, LoneSur
 
 size_t count_ascii(std::span<const uint8_t> bytes) {
   size_t count = 0;
-  while (count + 64 <= bytes.size() && is_ascii_block<64>(&bytes[count])) count += 64;
-  while (count + 8 <= bytes.size() && is_ascii_block<8>(&bytes[count])) count += 8;
+  auto block = [&](size_t index) { return load_lanes<ByteLanes>(&bytes[count + index * kBlock]); };
+  while (count + 4 * kBlock <= bytes.size() && !has_any_bit((block(0) | block(1) | block(2) | block(3)) & 0x80))
+    count += 4 * kBlock;
+  while (count + kBlock <= bytes.size() && !has_any_bit(block(0) & 0x80)) count += kBlock;
   while (count < bytes.size() && bytes[count] < 0x80) ++count;
   return count;
 }
@@ -161,14 +167,26 @@ size_t utf8_size(StringView text) {
     return text.length() + sum_of(rest, [](Latin1 unit) { return unit >> 7; });
   }
   std::span<const char16_t> units = text.utf16();
-  size_t size = units.size() + sum_of(units, [](char16_t unit) { return (unit >= 0x80) + (unit >= 0x800); });
-  if (sum_of(units, [](char16_t unit) { return (unit & 0xfc00) == 0xd800; }) == 0) return size;
-  // A pair takes four bytes, not six.
-  uint32_t pairs = 0;
-  for (size_t index = 1; index < units.size(); ++index) {
-    pairs += static_cast<int>(is_lead_surrogate(units[index - 1])) & static_cast<int>(is_trail_surrogate(units[index]));
+  if (units.empty()) return 0;
+  // A trail surrogate after a lead takes one byte more, and not three.
+  auto weigh = [](auto unit, auto previous, auto count) {
+    auto is_paired = ((unit & 0xfc00) == 0xdc00) & ((previous & 0xfc00) == 0xd800);
+    return count((unit >> 7) > 0) + count((unit >> 11) > 0) - 2 * count(is_paired);
+  };
+  auto count_one = [](int truth) { return truth; };
+  size_t size = units.size() + weigh(units[0], 0, count_one), index = 1;
+  using Units = Lanes<uint16_t, kBlock / 2>;
+  constexpr size_t kSummed = 128;
+  for (; index + kSummed <= units.size(); index += kSummed) {
+    Units sums{};
+    for (const char16_t *next = &units[index], *end = next + kSummed; next < end; next += kBlock / 2) {
+      sums += weigh(load_lanes<Units>(next), load_lanes<Units>(next - 1),
+                    [](auto mask) { return -reinterpret_cast<Units>(mask); });
+    }
+    for (size_t lane = 0; lane < kBlock / 2; ++lane) size += sums[lane];
   }
-  return size - 2 * size_t{pairs};
+  for (; index < units.size(); ++index) size += weigh(units[index], units[index - 1], count_one);
+  return size;
 }
 
 Transcoded encode_utf8(StringView text, std::span<uint8_t> output, LoneSurrogates lone) {

@@ -1,53 +1,47 @@
 // Starting programs. JavaScript makes the pipes, so here a child only inherits descriptors.
 #include <fcntl.h>
 #include <sys/socket.h>
+#include <sys/wait.h>
 #include <unistd.h>
 
 #include <deque>
-#include <string>
-#include <vector>
+#include <optional>
 
 #include "host/bindings/handles.h"
 #include "host/bindings/system_call.h"
 #include "host/encoding.h"
+#include "host/spawn.h"
 
 namespace retrace::host {
 
 namespace {
 
-// From the list [file, arguments, environment, directory, descriptors, isDetached, uid, gid]. A descriptor of -1 leaves
-// that place closed, or for the first three, on /dev/null.
-class SpawnOptions : public uv_process_options_t {
- public:
-  SpawnOptions(Vm& vm, Value list, uv_exit_cb on_exit) : uv_process_options_t{} {
-    std::span<const Value> fields = list.as_object()->elements();
-    exit_cb = on_exit;
-    file = keep(vm, fields[0]);
-    args = keep_all(vm, fields[1], arguments_);
-    env = keep_all(vm, fields[2], environment_);
-    if (fields[3].is_string()) cwd = keep(vm, fields[3]);
-    for (Value descriptor : fields[4].as_object()->elements()) {
-      places_.push_back({int_of(descriptor) < 0 ? UV_IGNORE : UV_INHERIT_FD, {.fd = int_of(descriptor)}});
-    }
-    stdio = places_.data();
-    stdio_count = static_cast<int>(places_.size());
-    if (fields[5].as_boolean()) flags |= UV_PROCESS_DETACHED;
-    if (fields[6].is_number()) flags |= UV_PROCESS_SETUID, uid = int_of(fields[6]);
-    if (fields[7].is_number()) flags |= UV_PROCESS_SETGID, gid = int_of(fields[7]);
-  }
+// From the list [file, arguments, environment, directory, descriptors, isDetached, uid, gid].
+Command command_of(Vm& vm, Value list) {
+  std::span<const Value> fields = list.as_object()->elements();
+  auto text_of = [&](Value text) { return text.as_string()->view(vm).to_utf8(); };
+  Command command;
+  command.file = text_of(fields[0]);
+  for (Value text : fields[1].as_object()->elements()) command.arguments.push_back(text_of(text));
+  for (Value text : fields[2].as_object()->elements()) command.environment.push_back(text_of(text));
+  if (fields[3].is_string()) command.directory = text_of(fields[3]);
+  for (Value descriptor : fields[4].as_object()->elements()) command.descriptors.push_back(int_of(descriptor));
+  command.is_detached = fields[5].as_boolean();
+  if (fields[6].is_number()) command.user = int_of(fields[6]);
+  if (fields[7].is_number()) command.group = int_of(fields[7]);
+  return command;
+}
 
- private:
-  char* keep(Vm& vm, Value text) { return texts_.emplace_back(text.as_string()->view(vm).to_utf8()).data(); }
-  char** keep_all(Vm& vm, Value list, std::vector<char*>& pointers) {
-    for (Value text : list.as_object()->elements()) pointers.push_back(keep(vm, text));
-    pointers.push_back(nullptr);
-    return pointers.data();
-  }
-
-  std::deque<std::string> texts_;
-  std::vector<char*> arguments_, environment_;
-  std::vector<uv_stdio_container_t> places_;
+struct Ending {
+  int code, signal;
 };
+
+// To be asked at each SIGCHLD, since one may stand for several children.
+std::optional<Ending> reap(pid_t child) {
+  int status = 0;
+  if (waitpid(child, &status, WNOHANG) != child) return std::nullopt;
+  return WIFSIGNALED(status) ? Ending{0, WTERMSIG(status)} : Ending{WEXITSTATUS(status), 0};
+}
 
 Result<Value> create_socket_pair(Vm& vm, const Call& /*call*/) {
   int ends[2];
@@ -56,20 +50,26 @@ Result<Value> create_socket_pair(Vm& vm, const Call& /*call*/) {
   return Array::create(vm, both);
 }
 
-// (options, listener) gives a handle. The listener gets the exit code and the signal.
-Result<Value> spawn(Vm& vm, const Call& call) {
-  SpawnOptions options(vm, call[0], [](uv_process_t* process, int64_t code, int signal) {
-    LoopHandle::of(process).on_event({Value::integer(code), Value::int32(signal)});
-  });
-  auto* child = new LoopHandle(vm, call[1]);
-  return child->publish(uv_spawn(event_loop(vm), &child->handle.process, &options));
+void report_ending(uv_signal_t* watcher, int /*signal*/) {
+  LoopHandle& child = LoopHandle::of(watcher);
+  if (std::optional<Ending> ending = reap(child.pid))
+    child.on_event({Value::int32(ending->code), Value::int32(ending->signal)});
 }
 
-Result<Value> pid_of(Vm& /*vm*/, const Call& call) { return Value::int32(LoopHandle::of(call[0]).handle.process.pid); }
+// (command, listener) gives a handle. The listener gets the exit code and the signal, and must then close it.
+Result<Value> start_child(Vm& vm, const Call& call) {
+  auto* child = new LoopHandle(vm, call[1]);
+  uv_signal_init(event_loop(vm), &child->handle.signal);
+  uv_signal_start(&child->handle.signal, report_ending, SIGCHLD);
+  child->pid = spawn(command_of(vm, call[0]));
+  return child->publish(child->pid);
+}
+
+Result<Value> pid_of(Vm& /*vm*/, const Call& call) { return Value::int32(LoopHandle::of(call[0]).pid); }
 
 // (handle, signal)
 Result<Value> kill_child(Vm& /*vm*/, const Call& call) {
-  return Value::int32(uv_process_kill(&LoopHandle::of(call[0]).handle.process, int_of(call[1])));
+  return outcome_of(kill(LoopHandle::of(call[0]).pid, int_of(call[1])));
 }
 
 // A descriptor that a stream reads or writes, for a child to inherit.
@@ -97,18 +97,17 @@ class BlockingRun {
   BlockingRun(double max_output, int kill_signal) : room_left_(max_output), kill_signal_(kill_signal) {}
 
   // Closes `child_ends` in any case. Gives false if the program could not be started.
-  bool start(Vm& vm, Value option_list, std::span<const Value> child_ends) {
+  bool start(Vm& vm, Value command, std::span<const Value> child_ends) {
     CHECK(uv_loop_init(&loop_) == 0);
     loop_.data = this;
-    SpawnOptions options(vm, option_list, [](uv_process_t* child, int64_t code, int signal) {
-      BlockingRun& run = of(child);
-      run.code = code, run.signal = signal;
-      close(child);
-    });
-    error = uv_spawn(&loop_, &child_, &options);
+    uv_signal_init(&loop_, &child_);
+    uv_signal_start(&child_, note_ending, SIGCHLD);
+    pid = spawn(command_of(vm, command));
     for (Value descriptor : child_ends) ::close(int_of(descriptor));
-    if (error < 0) close(&child_);
-    return error == 0;
+    if (pid > 0) return true;
+    error = pid;
+    close(&child_);
+    return false;
   }
 
   // Takes the descriptor. The input must outlive `finish`.
@@ -136,10 +135,9 @@ class BlockingRun {
     uv_loop_close(&loop_);
   }
 
-  int pid() const { return child_.pid; }
-
-  int error = 0, signal = 0;
-  int64_t code = 0;
+  int error = 0;
+  pid_t pid = 0;
+  Ending ending{};
   std::deque<Pipe> pipes;
 
  private:
@@ -147,6 +145,13 @@ class BlockingRun {
   static bool is_open(const auto* handle) { return uv_is_closing(reinterpret_cast<const uv_handle_t*>(handle)) == 0; }
   static void close(auto* handle) {
     if (is_open(handle)) uv_close(reinterpret_cast<uv_handle_t*>(handle), nullptr);
+  }
+
+  static void note_ending(uv_signal_t* child, int /*signal*/) {
+    std::optional<Ending> ending = reap(of(child).pid);
+    if (!ending) return;
+    of(child).ending = *ending;
+    close(child);
   }
 
   static void provide_room(uv_handle_t* handle, size_t size, uv_buf_t* room) {
@@ -167,18 +172,18 @@ class BlockingRun {
 
   void give_up(int why) {
     note(why);
-    if (is_open(&child_)) uv_process_kill(&child_, kill_signal_);
+    if (is_open(&child_)) kill(pid, kill_signal_);
     for (Pipe& pipe : pipes) close(&pipe.handle);
   }
 
   uv_loop_t loop_{};
-  uv_process_t child_{};
+  uv_signal_t child_{};
   uv_timer_t timer_{};
   double room_left_;
   int kill_signal_;
 };
 
-// (options, childEnds, pipes, timeout, maxBuffer, killSignal), where each pipe is [descriptor, input, isRead]. Gives
+// (command, childEnds, pipes, timeout, maxBuffer, killSignal), where each pipe is [descriptor, input, isRead]. Gives
 // [error, pid, code, signal, ...what came from each pipe], or only the error if nothing ran.
 Result<Value> spawn_and_wait(Vm& vm, const Call& call) {
   BlockingRun run(call[4].as_number(), int_of(call[5]));
@@ -189,8 +194,8 @@ Result<Value> spawn_and_wait(Vm& vm, const Call& call) {
   }
   run.finish(integer_of(call[3]));
   if (!has_started) return Value::int32(run.error);
-  const Value outcome[]{Value::int32(run.error), Value::int32(run.pid()), Value::integer(run.code),
-                        Value::int32(run.signal)};
+  const Value outcome[]{Value::int32(run.error), Value::int32(run.pid), Value::int32(run.ending.code),
+                        Value::int32(run.ending.signal)};
   Array* results = Array::create(vm, outcome);
   for (BlockingRun::Pipe& pipe : run.pipes) results->push(vm, TRY(pipe.output.release(vm)));
   return results;
@@ -202,7 +207,7 @@ constexpr PropertySpec kFunctions[]{
     method("kill", kill_child, 2),
     method("pidOf", pid_of, 1),
     method("socketPair", create_socket_pair, 0),
-    method("spawn", spawn, 2),
+    method("spawn", start_child, 2),
     method("spawnAndWait", spawn_and_wait, 6),
 };
 

@@ -44,6 +44,7 @@ struct LoopHandle {
   Callback on_event;
   std::optional<Callback> on_close;
   GrowingBytes incoming;  // Of a stream.
+  pid_t pid = 0;          // Of a child, whose handle waits for SIGCHLD.
 };
 
 }  // namespace retrace::host

@@ -19,7 +19,9 @@ require('internal/lazy').defineLazily(module.exports, 'internal/child_process/pr
 for (const start of [module.exports.exec, module.exports.execFile]) {
   start[Symbol.for('nodejs.util.promisify.custom')] = (...args) => {
     const { promise, resolve, reject } = Promise.withResolvers();
-    promise.child = start(...args, (error, stdout, stderr) => (error ? reject(Object.assign(error, { stdout, stderr })) : resolve({ stdout, stderr })));
+    promise.child = start(...args, (error, stdout, stderr) =>
+      error ? reject(Object.assign(error, { stdout, stderr })) : resolve({ stdout, stderr }),
+    );
     return promise;
   };
 }

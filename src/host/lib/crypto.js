@@ -5,12 +5,19 @@ const { defineLazily } = require('internal/lazy');
 const { unsupported } = require('internal/unsupported');
 
 function timingSafeEqual(one, other) {
-  for (const [name, value] of [['buf1', one], ['buf2', other]]) {
+  for (const [name, value] of [
+    ['buf1', one],
+    ['buf2', other],
+  ]) {
     if (ArrayBuffer.isView(value) || binding('buffer').isAnyArrayBuffer(value)) continue;
     require('internal/validate').wrongType(name, ['ArrayBuffer', 'Buffer', 'TypedArray', 'DataView'], value);
   }
   if (one.byteLength === other.byteLength) return binding('crypto').areEqual(one, other);
-  throw require('internal/errors').codedError(RangeError, 'ERR_CRYPTO_TIMING_SAFE_EQUAL_LENGTH', 'Input buffers must have the same byte length');
+  throw require('internal/errors').codedError(
+    RangeError,
+    'ERR_CRYPTO_TIMING_SAFE_EQUAL_LENGTH',
+    'Input buffers must have the same byte length',
+  );
 }
 
 const random = require('internal/crypto/random');
@@ -32,8 +39,9 @@ unsupported(
   'crypto',
   `Certificate Cipheriv Decipheriv DiffieHellman DiffieHellmanGroup ECDH KeyObject Sign Verify X509Certificate argon2
   argon2Sync checkPrime checkPrimeSync createCipheriv createDecipheriv createDiffieHellman createDiffieHellmanGroup
-  createECDH createMac createPrivateKey createPublicKey createSecretKey createSign createVerify decapsulate diffieHellman
-  encapsulate generateKey generateKeyPair generateKeyPairSync generateKeySync generatePrime generatePrimeSync
+  createECDH createMac createPrivateKey createPublicKey createSecretKey createSign createVerify decapsulate
+  diffieHellman encapsulate generateKey generateKeyPair generateKeyPairSync generateKeySync generatePrime
+  generatePrimeSync
   getCipherInfo getDiffieHellman getMacs hkdf hkdfSync parsePKCS12 privateDecrypt privateEncrypt publicDecrypt
   publicEncrypt scrypt scryptSync secureHeapUsed setEngine setFips sign verify`,
   module.exports,

@@ -15,7 +15,8 @@ function takeCallback(args, name = 'cb') {
   let last = args.length - 1;
   while (last > 0 && args[last] === undefined) last--;
   const callback = args[last];
-  if (typeof callback !== 'function') require('internal/validate').validateFunction(last > 0 ? callback : undefined, name);
+  if (typeof callback !== 'function')
+    require('internal/validate').validateFunction(last > 0 ? callback : undefined, name);
   args.length = last;
   return callback;
 }
@@ -64,7 +65,10 @@ const fs = (module.exports = {
 
   exists(path, callback) {
     takeCallback([path, callback]);
-    work().attempt(() => entries.existsSync(path), (error, exists) => callback(exists));
+    work().attempt(
+      () => entries.existsSync(path),
+      (error, exists) => callback(exists),
+    );
   },
 
   open(...args) {
@@ -148,7 +152,9 @@ const kPromisified = Symbol.for('nodejs.util.promisify.custom');
 function promiseCounts(transfer, countName, dataName) {
   transfer[kPromisified] = (...args) =>
     new Promise((resolve, reject) => {
-      transfer(...args, (error, count, data) => (error ? reject(error) : resolve({ [countName]: count, [dataName]: data })));
+      transfer(...args, (error, count, data) =>
+        error ? reject(error) : resolve({ [countName]: count, [dataName]: data }),
+      );
     });
 }
 

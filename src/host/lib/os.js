@@ -21,7 +21,10 @@ function prefixLength(netmask, family) {
 module.exports = {
   arch: () => process.arch,
   availableParallelism: () => native.availableParallelism(),
-  cpus: () => native.cpus().map(([model, speed, user, nice, sys, idle, irq]) => ({ model, speed, times: { user, nice, sys, idle, irq } })),
+  cpus: () =>
+    native
+      .cpus()
+      .map(([model, speed, user, nice, sys, idle, irq]) => ({ model, speed, times: { user, nice, sys, idle, irq } })),
   endianness: () => (new Uint8Array(Uint16Array.of(1).buffer)[0] === 1 ? 'LE' : 'BE'),
   freemem: () => native.freemem(),
   getPriority(pid = 0) {
@@ -34,7 +37,10 @@ module.exports = {
   loadavg: () => native.loadavg(),
   networkInterfaces() {
     const interfaces = {};
-    for (const [name, address, netmask, family, hardware, internal, scopeid] of check(native.interfaces(), 'uv_interface_addresses')) {
+    for (const [name, address, netmask, family, hardware, internal, scopeid] of check(
+      native.interfaces(),
+      'uv_interface_addresses',
+    )) {
       const mac = hardware.toString(16).padStart(12, '0').match(/../g).join(':');
       const entry = { address, netmask, family, mac, internal, cidr: `${address}/${prefixLength(netmask, family)}` };
       (interfaces[name] ??= []).push(scopeid === undefined ? entry : { ...entry, scopeid });
@@ -71,11 +77,33 @@ module.exports = {
 };
 
 // `${os.platform}` works without the call.
-for (const name of ['arch', 'endianness', 'homedir', 'hostname', 'platform', 'release', 'tmpdir', 'type', 'version', 'machine', 'availableParallelism', 'freemem', 'totalmem', 'uptime']) {
+for (const name of [
+  'arch',
+  'endianness',
+  'homedir',
+  'hostname',
+  'platform',
+  'release',
+  'tmpdir',
+  'type',
+  'version',
+  'machine',
+  'availableParallelism',
+  'freemem',
+  'totalmem',
+  'uptime',
+]) {
   module.exports[name][Symbol.toPrimitive] = module.exports[name].bind();
 }
 
 defineLazy(module.exports, 'constants', () => {
   const { dlopen, errno, priority, signals } = binding('constants');
-  return { __proto__: null, UV_UDP_REUSEADDR: 4, dlopen: dlopen(), errno: errno(), signals: Object.freeze(signals()), priority: priority() };
+  return {
+    __proto__: null,
+    UV_UDP_REUSEADDR: 4,
+    dlopen: dlopen(),
+    errno: errno(),
+    signals: Object.freeze(signals()),
+    priority: priority(),
+  };
 });

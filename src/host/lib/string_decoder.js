@@ -3,7 +3,15 @@
 
 const { decode } = binding('buffer');
 const { UTF8, UTF16, knownEncodingId, names } = require('internal/encodings');
-const { NO_BYTES, asBytes, joinBytes, lastBytes, partialUtf16, partialUtf8, utf8Size } = require('internal/partial_characters');
+const {
+  NO_BYTES,
+  asBytes,
+  joinBytes,
+  lastBytes,
+  partialUtf16,
+  partialUtf8,
+  utf8Size,
+} = require('internal/partial_characters');
 
 const kState = Symbol('state');
 const none = () => 0;

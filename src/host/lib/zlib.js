@@ -10,7 +10,8 @@ const validate = () => require('internal/validate');
 // Throws for wrong arguments, and gives the work that remains.
 function prepare(name, data, options) {
   const codec = new Codec(KINDS[name], options);
-  if (typeof data !== 'string' && !isBytes(data)) validate().wrongType('buffer', ['string', 'Buffer', 'TypedArray', 'DataView', 'ArrayBuffer'], data);
+  if (typeof data !== 'string' && !isBytes(data))
+    validate().wrongType('buffer', ['string', 'Buffer', 'TypedArray', 'DataView', 'ArrayBuffer'], data);
   codec.reset();
   return () => {
     const buffer = codec.runWhole(data);
@@ -39,7 +40,8 @@ for (const name in KINDS) {
 defineLazily(exports, 'internal/zlib/streams', Object.keys(KINDS));
 
 exports.crc32 = function crc32(data, value = 0) {
-  if (typeof data !== 'string' && !ArrayBuffer.isView(data)) validate().wrongType('data', ['Buffer', 'TypedArray', 'DataView', 'string'], data);
+  if (typeof data !== 'string' && !ArrayBuffer.isView(data))
+    validate().wrongType('data', ['Buffer', 'TypedArray', 'DataView', 'string'], data);
   validate().validateUint32(value, 'value');
   return binding('zlib').crc32(data, value);
 };
@@ -48,10 +50,25 @@ exports.constants = constants;
 exports.codes = {};
 for (const name in constants) {
   // Older programs find zlib's own constants on the module.
-  if (!name.startsWith('BROTLI') && !name.startsWith('ZSTD')) Object.defineProperty(exports, name, { value: constants[name] });
+  if (!name.startsWith('BROTLI') && !name.startsWith('ZSTD'))
+    Object.defineProperty(exports, name, { value: constants[name] });
 }
-for (const name of ['OK', 'STREAM_END', 'NEED_DICT', 'ERRNO', 'STREAM_ERROR', 'DATA_ERROR', 'MEM_ERROR', 'BUF_ERROR', 'VERSION_ERROR']) {
+for (const name of [
+  'OK',
+  'STREAM_END',
+  'NEED_DICT',
+  'ERRNO',
+  'STREAM_ERROR',
+  'DATA_ERROR',
+  'MEM_ERROR',
+  'BUF_ERROR',
+  'VERSION_ERROR',
+]) {
   exports.codes[(exports.codes[`Z_${name}`] = constants[`Z_${name}`])] = `Z_${name}`;
 }
 
-require('internal/unsupported').unsupported('zlib', 'ZipBuffer ZipEntry ZipFile createZipArchive createZipArchiveSync getMaxZipContentSize setMaxZipContentSize zipFiles', exports);
+require('internal/unsupported').unsupported(
+  'zlib',
+  'ZipBuffer ZipEntry ZipFile createZipArchive createZipArchiveSync getMaxZipContentSize setMaxZipContentSize zipFiles',
+  exports,
+);

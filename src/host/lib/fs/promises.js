@@ -13,7 +13,8 @@ function withPromise(synchronous) {
 }
 
 // A FileHandle has methods of the same names.
-const isHandle = (file) => typeof file === 'object' && typeof file?.fd === 'number' && typeof file.readFile === 'function';
+const isHandle = (file) =>
+  typeof file === 'object' && typeof file?.fd === 'number' && typeof file.readFile === 'function';
 
 module.exports = {
   access: withPromise(entries.accessSync),
@@ -41,8 +42,10 @@ module.exports = {
   utimes: withPromise(entries.utimesSync),
 
   readFile: (file, options) => (isHandle(file) ? file.readFile(options) : readFile(file, options)),
-  writeFile: (file, data, options) => (isHandle(file) ? file.writeFile(data, options) : writeFile(file, data, options, 'w')),
-  appendFile: (file, data, options) => (isHandle(file) ? file.appendFile(data, options) : writeFile(file, data, options, 'a')),
+  writeFile: (file, data, options) =>
+    isHandle(file) ? file.writeFile(data, options) : writeFile(file, data, options, 'w'),
+  appendFile: (file, data, options) =>
+    isHandle(file) ? file.appendFile(data, options) : writeFile(file, data, options, 'a'),
   cp: (source, target, options) => promised((done) => work.cp(source, target, options, done)),
   watch: (path, options) => require('internal/fs/watch').watchEvents(path, options),
 

@@ -14,7 +14,7 @@ class Blob {
 
   constructor(parts = [], options = undefined) {
     if (typeof parts !== 'object' || typeof parts?.[Symbol.iterator] !== 'function') {
-      throw errors.codedError(TypeError, 'ERR_INVALID_ARG_TYPE', 'sources cannot be converted to sequence.');
+      throw errors.codedError(TypeError, 'ERR_INVALID_ARG_TYPE', 'Value cannot be converted to sequence.');
     }
     validateObject(options ?? {}, 'options');
     const { endings = 'transparent', type = '' } = options ?? {};
@@ -62,7 +62,8 @@ class Blob {
 
   [kInspect](depth, options, inspect) {
     const { size, type, name, lastModified } = this;
-    return `${this[Symbol.toStringTag]} ${inspect(this instanceof File ? { size, type, name, lastModified } : { size, type }, options)}`;
+    const shown = this instanceof File ? { size, type, name, lastModified } : { size, type };
+    return `${this[Symbol.toStringTag]} ${inspect(shown, options)}`;
   }
 }
 

@@ -34,7 +34,8 @@ function checkBytes(value, name) {
 }
 
 function checkOffset(value, name, max = MAX) {
-  if (typeof value !== 'number' || value >>> 0 !== value || value > max) validate().validateInteger(value, name, 0, max);
+  if (typeof value !== 'number' || value >>> 0 !== value || value > max)
+    validate().validateInteger(value, name, 0, max);
   return value;
 }
 
@@ -114,7 +115,11 @@ Buffer.from = function from(value, encodingOrOffset, length) {
     const primitive = value[Symbol.toPrimitive]?.('string');
     if (typeof primitive === 'string') return from(primitive, encodingOrOffset);
   }
-  return validate().wrongType('first argument', ['string', 'Buffer', 'ArrayBuffer', 'Array', 'Array-like Object'], value);
+  return validate().wrongType(
+    'first argument',
+    ['string', 'Buffer', 'ArrayBuffer', 'Array', 'Array-like Object'],
+    value,
+  );
 };
 
 Buffer.copyBytesFrom = function copyBytesFrom(view, offset = 0, length = MAX) {
@@ -127,7 +132,9 @@ Buffer.of = (...bytes) => new PlainBuffer(bytes);
 
 Buffer.alloc = function alloc(size, value, encoding) {
   const buffer = new PlainBuffer(checkSize(size));
-  return value === undefined || value === 0 || size === 0 ? buffer : fill.call(buffer, value, 0, buffer.length, encoding);
+  return value === undefined || value === 0 || size === 0
+    ? buffer
+    : fill.call(buffer, value, 0, buffer.length, encoding);
 };
 
 Buffer.allocUnsafe = function allocUnsafe(size) {
@@ -175,13 +182,16 @@ Buffer.byteLength = function byteLength(value, encoding) {
 // The same memory as a view's, or an ArrayBuffer's.
 function asBuffer(data) {
   if (data instanceof Buffer) return data;
-  return ArrayBuffer.isView(data) ? new PlainBuffer(data.buffer, data.byteOffset, data.byteLength) : new PlainBuffer(data);
+  return ArrayBuffer.isView(data)
+    ? new PlainBuffer(data.buffer, data.byteOffset, data.byteLength)
+    : new PlainBuffer(data);
 }
 
 require('internal/buffer_numbers')(proto);
 
 function writeText(buffer, id, text, start, end) {
-  if (typeof text !== 'string') throw errors().codedError(TypeError, 'ERR_INVALID_ARG_TYPE', 'argument must be a string');
+  if (typeof text !== 'string')
+    throw errors().codedError(TypeError, 'ERR_INVALID_ARG_TYPE', 'argument must be a string');
   return encode(text, id, buffer, start, end);
 }
 
@@ -189,7 +199,8 @@ function writeText(buffer, id, text, start, end) {
 names.forEach((encoding, id) => {
   const name = id === UTF16 ? 'ucs2' : encoding;
   proto[`${name}Slice`] = function (start = 0, end = this.length) {
-    if (start < 0 || end < 0 || end > this.length) throw errors().codedError(RangeError, 'ERR_OUT_OF_RANGE', 'Index out of range');
+    if (start < 0 || end < 0 || end > this.length)
+      throw errors().codedError(RangeError, 'ERR_OUT_OF_RANGE', 'Index out of range');
     return decode(this, id, +start, +end);
   };
   proto[`${name}Write`] = function (text, offset = 0, length = this.length) {
@@ -222,7 +233,13 @@ function copyIndex(value, name, max = Infinity) {
 proto.copy = function copy(target, targetStart = 0, start = 0, end = this.length) {
   if (!ArrayBuffer.isView(target)) checkBytes(target, 'target');
   targetStart = copyIndex(targetStart, 'targetStart');
-  return native.copy(target, targetStart, this, copyIndex(start, 'sourceStart', this.length), copyIndex(end, 'sourceEnd'));
+  return native.copy(
+    target,
+    targetStart,
+    this,
+    copyIndex(start, 'sourceStart', this.length),
+    copyIndex(end, 'sourceEnd'),
+  );
 };
 
 proto.toLocaleString = proto.toString = function toString(encoding, start, end) {
@@ -241,7 +258,11 @@ proto.inspect = proto[Symbol.for('nodejs.util.inspect.custom')] = function inspe
   const hidden = this.length - settings.inspectMaxBytes;
   let text = this.toString('hex', 0, settings.inspectMaxBytes).replace(/..(?!$)/g, '$& ');
   if (hidden > 0) text += ` ... ${hidden} more byte${hidden > 1 ? 's' : ''}`;
-  const keys = options ? native.namedKeys(this).filter((key) => options.showHidden || Object.prototype.propertyIsEnumerable.call(this, key)) : [];
+  const keys = options
+    ? native
+        .namedKeys(this)
+        .filter((key) => options.showHidden || Object.prototype.propertyIsEnumerable.call(this, key))
+    : [];
   if (keys.length > 0) {
     const extras = Object.fromEntries(keys.map((key) => [key, this[key]]));
     const shown = require('internal/inspect').inspect(extras, { ...options, breakLength: Infinity, compact: true });
@@ -325,7 +346,8 @@ proto.fill = fill;
 
 proto.write = function write(text, offset, length, encoding) {
   if (offset === undefined) return writeText(this, UTF8, text);
-  if (length === undefined && typeof offset === 'string') return writeText(this, offset ? knownEncodingId(offset) : UTF8, text);
+  if (length === undefined && typeof offset === 'string')
+    return writeText(this, offset ? knownEncodingId(offset) : UTF8, text);
   checkOffset(offset, 'offset', this.length);
   let end;
   if (typeof length === 'string') encoding = length;

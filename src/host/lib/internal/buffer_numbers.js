@@ -76,7 +76,8 @@ function writeSized(buffer, value, offset, size, isBigEndian, isSigned) {
   const min = isSigned ? -span / 2 : 0;
   checkWrite(buffer, value, offset, size, min, min + span - 1);
   value = Math.trunc(value);
-  for (let i = 0; i < size; i++, value = Math.floor(value / 256)) buffer[offset + (isBigEndian ? size - 1 - i : i)] = value;
+  for (let i = 0; i < size; i++, value = Math.floor(value / 256))
+    buffer[offset + (isBigEndian ? size - 1 - i : i)] = value;
   return offset + size;
 }
 
@@ -116,7 +117,7 @@ function writeBigInt(buffer, value, offset, flip, min) {
   return store(buffer, offset, 8, flip);
 }
 
-// prettier-ignore
+// biome-ignore format: a table.
 module.exports = function addNumberMethods(p) {
   p.readUint8 = p.readUInt8 = function (offset = 0) { return lastByte(this, offset, 1); };
   p.readUint16LE = p.readUInt16LE = function (offset = 0) { return read16LE(this, offset); };
@@ -146,8 +147,8 @@ module.exports = function addNumberMethods(p) {
   p.writeUint16BE = p.writeUInt16BE = function (value, at = 0) { return write16(this, +value, at, 1, 0, 0xffff); };
   p.writeUint32LE = p.writeUInt32LE = function (value, at = 0) { return write32(this, +value, at, 0, 0, 0xffffffff); };
   p.writeUint32BE = p.writeUInt32BE = function (value, at = 0) { return write32(this, +value, at, 3, 0, 0xffffffff); };
-  p.writeUintLE = p.writeUIntLE = function (value, at, size) { return writeSized(this, +value, at, size, false, false); };
-  p.writeUintBE = p.writeUIntBE = function (value, at, size) { return writeSized(this, +value, at, size, true, false); };
+  p.writeUintLE = p.writeUIntLE = function (n, at, size) { return writeSized(this, +n, at, size, false, false); };
+  p.writeUintBE = p.writeUIntBE = function (n, at, size) { return writeSized(this, +n, at, size, true, false); };
   p.writeBigUint64LE = p.writeBigUInt64LE = function (value, at = 0) { return writeBigInt(this, value, at, 0, 0n); };
   p.writeBigUint64BE = p.writeBigUInt64BE = function (value, at = 0) { return writeBigInt(this, value, at, 7, 0n); };
   p.writeInt8 = function (value, at = 0) { return write8(this, +value, at, -0x80, 0x7f); };

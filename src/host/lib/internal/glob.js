@@ -30,12 +30,22 @@ function expandBraces(pattern) {
   for (let start = pattern.indexOf('{'); start >= 0; start = pattern.indexOf('{', start + 1)) {
     const group = splitGroup(pattern, start, '{', '}', ',');
     const choices = group && (group.parts.length > 1 ? group.parts : expandRange(group.parts[0]));
-    if (choices) return choices.flatMap((choice) => expandBraces(pattern.slice(0, start) + choice + pattern.slice(group.end)));
+    if (choices)
+      return choices.flatMap((choice) => expandBraces(pattern.slice(0, start) + choice + pattern.slice(group.end)));
   }
   return [pattern];
 }
 
-const CLASSES = { alnum: 'a-zA-Z0-9', alpha: 'a-zA-Z', digit: '0-9', lower: 'a-z', space: '\\s', upper: 'A-Z', word: '\\w', xdigit: '0-9a-fA-F' };
+const CLASSES = {
+  alnum: 'a-zA-Z0-9',
+  alpha: 'a-zA-Z',
+  digit: '0-9',
+  lower: 'a-z',
+  space: '\\s',
+  upper: 'A-Z',
+  word: '\\w',
+  xdigit: '0-9a-fA-F',
+};
 
 function translateSet(set, negation, members) {
   const source = members.replace(/\[:(\w+):\]|[[\]\\^]/g, (text, name) => (name ? (CLASSES[name] ?? '') : `\\${text}`));
@@ -50,7 +60,9 @@ function translate(text, after = '') {
     if (group) {
       const rest = translate(text.slice(group.end), after);
       const choices = `(?:${group.parts.map((part) => translate(part, rest + after)).join('|')})`;
-      return source + (text[i] === '!' ? `(?!${choices}${rest}${after}$).*` : choices + text[i].replace('@', '')) + rest;
+      return (
+        source + (text[i] === '!' ? `(?!${choices}${rest}${after}$).*` : choices + text[i].replace('@', '')) + rest
+      );
     }
     const set = text[i] === '[' && /^\[([!^]?)(\]?(?:\[:\w+:\]|[^\]])*)\]/.exec(text.slice(i));
     if (set && set[2]) source += translateSet(...set);
@@ -88,7 +100,10 @@ function matchesFrom(items, i, names, n) {
   }
   if (i === items.length) return n === names.length || (n === names.length - 1 && names[n] === '');
   if (n === names.length) return false;
-  return matchesFrom(items, i + 1, names, n) || (names[n][0] !== '.' && (n + 1 === names.length ? i + 1 === items.length : matchesFrom(items, i, names, n + 1)));
+  return (
+    matchesFrom(items, i + 1, names, n) ||
+    (names[n][0] !== '.' && (n + 1 === names.length ? i + 1 === items.length : matchesFrom(items, i, names, n + 1)))
+  );
 }
 
 function matcher(pattern) {

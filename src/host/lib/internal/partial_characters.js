@@ -26,7 +26,8 @@ function joinBytes(first, second) {
   return bytes;
 }
 
-const asBytes = (view) => (view instanceof Uint8Array ? view : new Uint8Array(view.buffer, view.byteOffset, view.byteLength));
+const asBytes = (view) =>
+  view instanceof Uint8Array ? view : new Uint8Array(view.buffer, view.byteOffset, view.byteLength);
 
 const NO_BYTES = new Uint8Array(0);
 

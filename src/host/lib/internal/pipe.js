@@ -87,7 +87,8 @@ Object.assign(Socket.prototype, {
   },
 });
 
-// Unlike pause(), this stops reading ahead, so the stream no longer keeps the program alive. Reading from it starts it again.
+// Unlike pause(), this stops reading ahead, so the stream no longer keeps the program alive,
+// until it is read again.
 function stopReading(socket) {
   setReading(socket, false);
   socket._readableState.reading = false;

@@ -33,7 +33,8 @@ class TextEncoder {
 }
 
 function checkOptions(options) {
-  if (options !== null && typeof options !== 'object' && typeof options !== 'function') validate().validateObject(options, 'options');
+  if (options !== null && typeof options !== 'object' && typeof options !== 'function')
+    validate().validateObject(options, 'options');
   return options ?? {};
 }
 
@@ -53,7 +54,8 @@ class TextDecoder {
     this.#encoding = label === 'utf-8' || label === 'utf8' ? 'utf-8' : require('internal/charsets').nameOf(label);
     if (this.#encoding?.startsWith('utf-')) return;
     this.#converter = this.#encoding && require('internal/charsets').open(this.#encoding, this.#isFatal);
-    if (!this.#converter) throw errors().codedError(RangeError, 'ERR_ENCODING_NOT_SUPPORTED', `The "${label}" encoding is not supported`);
+    if (!this.#converter)
+      throw errors().codedError(RangeError, 'ERR_ENCODING_NOT_SUPPORTED', `The "${label}" encoding is not supported`);
   }
 
   get encoding() {
@@ -76,7 +78,11 @@ class TextDecoder {
     const isLast = options === undefined || !checkOptions(options).stream;
     const text = this.#converter ? this.#converter(input, isLast) : this.#decodeUnicode(asBytes(input), isLast);
     if (text !== undefined) return text;
-    throw errors().codedError(TypeError, 'ERR_ENCODING_INVALID_ENCODED_DATA', `The encoded data was not valid for encoding ${this.#encoding}`);
+    throw errors().codedError(
+      TypeError,
+      'ERR_ENCODING_INVALID_ENCODED_DATA',
+      `The encoded data was not valid for encoding ${this.#encoding}`,
+    );
   }
 
   #decodeUnicode(input, isLast) {
@@ -107,7 +113,8 @@ class TextDecoder {
 }
 
 for (const Class of [TextEncoder, TextDecoder]) {
-  for (const name of Object.getOwnPropertyNames(Class.prototype).slice(1)) Object.defineProperty(Class.prototype, name, { enumerable: true });
+  for (const name of Object.getOwnPropertyNames(Class.prototype).slice(1))
+    Object.defineProperty(Class.prototype, name, { enumerable: true });
   Object.defineProperty(Class.prototype, Symbol.toStringTag, { value: Class.name, configurable: true });
 }
 

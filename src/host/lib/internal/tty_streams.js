@@ -8,7 +8,8 @@ const { Socket, kHandle } = require('internal/pipe');
 const { validateInteger } = require('internal/validate');
 
 function checkTerminal(fd) {
-  if (fd >> 0 !== fd || fd < 0) throw codedError(RangeError, 'ERR_INVALID_FD', `"fd" must be a positive integer: ${fd}`);
+  if (fd >> 0 !== fd || fd < 0)
+    throw codedError(RangeError, 'ERR_INVALID_FD', `"fd" must be a positive integer: ${fd}`);
 }
 
 function openTerminal(fd, listener) {

@@ -3,15 +3,25 @@
 
 const { spawnAndWait } = binding('child_process');
 const { Buffer, PlainBuffer } = require('internal/buffer');
-const { checkText, normalize, planDescriptors, prepareSpawn, signalName, spawnFailure, splitArguments } = require('internal/child_process/options');
-const { wrongType } = require('internal/validate');
+const {
+  checkText,
+  normalize,
+  planDescriptors,
+  prepareSpawn,
+  signalName,
+  spawnFailure,
+  splitArguments,
+} = require('internal/child_process/options');
+const { validateNumber, wrongType } = require('internal/validate');
 
 function spawnSync(file, args, options) {
   options = normalize(file, args, options);
+  validateNumber(options.maxBuffer ?? 0, 'options.maxBuffer', 0);
   const encoding = options.encoding === 'buffer' ? undefined : options.encoding;
   let input = options.input || undefined;
   if (typeof input === 'string') input = Buffer.from(input, encoding);
-  if (input !== undefined && !ArrayBuffer.isView(input)) wrongType('options.stdio[0]', ['Buffer', 'TypedArray', 'DataView', 'string'], input);
+  if (input !== undefined && !ArrayBuffer.isView(input))
+    wrongType('options.stdio[0]', ['Buffer', 'TypedArray', 'DataView', 'string'], input);
   const plan = planDescriptors(options.stdio, true);
   if (input !== undefined) plan[0] = 'pipe';
 
@@ -20,7 +30,14 @@ function spawnSync(file, args, options) {
   if (typeof spawning !== 'number') {
     const pipes = Array.from(spawning.ourEnds, ([fd, end]) => [end, fd === 0 ? input : undefined, fd !== 0]);
     const maxBuffer = options.maxBuffer === undefined ? 1024 * 1024 : options.maxBuffer || Infinity;
-    outcome = spawnAndWait(spawning.request, spawning.childEnds, pipes, options.timeout ?? 0, maxBuffer, options.killSignal);
+    outcome = spawnAndWait(
+      spawning.request,
+      spawning.childEnds,
+      pipes,
+      options.timeout ?? 0,
+      maxBuffer,
+      options.killSignal,
+    );
   }
   if (typeof outcome === 'number') {
     const error = spawnFailure(outcome, 'spawnSync', options);
@@ -32,7 +49,14 @@ function spawnSync(file, args, options) {
     const bytes = choice === 'pipe' && new PlainBuffer(contents.shift());
     return fd === 0 || !bytes ? null : encoding ? bytes.toString(encoding) : bytes;
   });
-  const result = { status: signal === 0 ? code : null, signal: signalName(signal), output, pid, stdout: output[1], stderr: output[2] };
+  const result = {
+    status: signal === 0 ? code : null,
+    signal: signalName(signal),
+    output,
+    pid,
+    stdout: output[1],
+    stderr: output[2],
+  };
   return failure === 0 ? result : { error: spawnFailure(failure, 'spawnSync', options), ...result };
 }
 

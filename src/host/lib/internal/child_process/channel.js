@@ -42,7 +42,8 @@ function attachChannel(target, fd, serialization) {
   target.send = function send(message, ...rest) {
     const callback = rest.find((argument) => typeof argument === 'function');
     if (message === undefined) throw ERR_MISSING_ARGS('message');
-    if (!['string', 'object', 'number', 'boolean'].includes(typeof message)) wrongType('message', ['string', 'object', 'number', 'boolean'], message);
+    if (!['string', 'object', 'number', 'boolean'].includes(typeof message))
+      wrongType('message', ['string', 'object', 'number', 'boolean'], message);
     if (rest[0] && rest[0] !== callback) throw require('internal/unsupported').refusal('sending a handle to a process');
     const report = callback ?? ((error) => error && target.emit('error', error));
     if (target.connected) return socket.write(`${stringify(message)}\n`, (error) => report(error ?? null));
@@ -51,7 +52,11 @@ function attachChannel(target, fd, serialization) {
   };
 
   target.disconnect = function disconnect() {
-    if (!target.connected) return void target.emit('error', codedError(Error, 'ERR_IPC_DISCONNECTED', 'IPC channel is already disconnected'));
+    if (!target.connected)
+      return void target.emit(
+        'error',
+        codedError(Error, 'ERR_IPC_DISCONNECTED', 'IPC channel is already disconnected'),
+      );
     target.connected = false;
     socket.destroySoon();
   };
@@ -69,7 +74,8 @@ function connectToParent(process) {
   const isOfChannel = (name) => name === 'message' || name === 'disconnect';
   process.on('newListener', (name) => isOfChannel(name) && socket.ref());
   process.on('removeListener', (name) => {
-    if (isOfChannel(name) && process.listenerCount('message') + process.listenerCount('disconnect') === 0) socket.unref();
+    if (isOfChannel(name) && process.listenerCount('message') + process.listenerCount('disconnect') === 0)
+      socket.unref();
   });
 }
 

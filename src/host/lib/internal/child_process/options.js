@@ -5,7 +5,17 @@ const native = binding('child_process');
 const { close } = binding('fs');
 const { ERR_UNKNOWN_SIGNAL, codedError, errnoException } = require('internal/errors');
 const { getPath } = require('internal/fs/arguments');
-const { validateAbortSignal, validateBoolean, validateInt32, validateInteger, validateNumber, validateObject, validateOneOf, validateString, wrongType, wrongValue } = require('internal/validate');
+const {
+  validateAbortSignal,
+  validateBoolean,
+  validateInt32,
+  validateInteger,
+  validateObject,
+  validateOneOf,
+  validateString,
+  wrongType,
+  wrongValue,
+} = require('internal/validate');
 
 const isSet = (value) => value !== undefined && value !== null;
 
@@ -21,7 +31,8 @@ function checkText(text, name) {
 
 let signals;
 const signalTable = () => (signals ??= binding('constants').signals());
-const signalName = (number) => (number === 0 ? null : (Object.keys(signalTable()).find((name) => signalTable()[name] === number) ?? ''));
+const signalName = (number) =>
+  number === 0 ? null : (Object.keys(signalTable()).find((name) => signalTable()[name] === number) ?? '');
 
 function signalNumber(signal) {
   const number = typeof signal === 'string' ? signalTable()[signal.toUpperCase()] : signalName(signal) && signal;
@@ -32,7 +43,10 @@ function signalNumber(signal) {
 function environmentOf(env) {
   const pairs = [];
   for (const key in env) {
-    if (env[key] !== undefined) pairs.push(`${withoutNulls(key, `options.env['${key}']`)}=${withoutNulls(`${env[key]}`, `options.env['${key}']`)}`);
+    if (env[key] !== undefined)
+      pairs.push(
+        `${withoutNulls(key, `options.env['${key}']`)}=${withoutNulls(`${env[key]}`, `options.env['${key}']`)}`,
+      );
   }
   return pairs;
 }
@@ -53,17 +67,22 @@ function normalize(file, ...rest) {
   args = Array.from(args, (arg, i) => withoutNulls(`${arg}`, `args[${i}]`));
   validateObject(options, 'options');
   options = { __proto__: null, ...options };
-  const { argv0, cwd, detached, killSignal, maxBuffer, shell, timeout } = options;
+  const { argv0, cwd, detached, killSignal, shell, timeout } = options;
   if (isSet(detached)) validateBoolean(detached, 'options.detached');
   for (const name of ['uid', 'gid']) if (isSet(options[name])) validateInt32(options[name], `options.${name}`);
   if (isSet(argv0)) checkText(argv0, 'options.argv0');
   if (isSet(timeout)) validateInteger(timeout, 'timeout', 0);
-  if (isSet(maxBuffer)) validateNumber(maxBuffer, 'options.maxBuffer', 0);
-  if (isSet(shell) && typeof shell !== 'boolean' && typeof shell !== 'string') wrongType('options.shell', ['boolean', 'string'], shell);
-  if (isSet(killSignal) && typeof killSignal !== 'string' && typeof killSignal !== 'number') wrongType('options.killSignal', ['string', 'number'], killSignal);
+  if (isSet(shell) && typeof shell !== 'boolean' && typeof shell !== 'string')
+    wrongType('options.shell', ['boolean', 'string'], shell);
+  if (isSet(killSignal) && typeof killSignal !== 'string' && typeof killSignal !== 'number')
+    wrongType('options.killSignal', ['string', 'number'], killSignal);
   validateAbortSignal(options.signal ?? undefined, 'options.signal');
   validateOneOf(options.serialization, 'options.serialization', [undefined, 'json', 'advanced']);
-  if (shell) [file, args] = [shell === true ? '/bin/sh' : withoutNulls(shell, 'options.shell'), ['-c', [file, ...args].join(' ')]];
+  if (shell)
+    [file, args] = [
+      shell === true ? '/bin/sh' : withoutNulls(shell, 'options.shell'),
+      ['-c', [file, ...args].join(' ')],
+    ];
   return Object.assign(options, {
     file,
     args: [argv0 ?? file, ...args],
@@ -99,8 +118,10 @@ function planDescriptors(stdio, isBlocking) {
     if (choice === 'ipc' || Number.isInteger(choice)) return choice;
     return typeof choice === 'object' ? descriptorOf(choice) : wrongValue('stdio', choice);
   });
-  if (isBlocking && plan.includes('ipc')) throw codedError(Error, 'ERR_IPC_SYNC_FORK', 'IPC cannot be used with synchronous forks');
-  if (plan.indexOf('ipc') !== plan.lastIndexOf('ipc')) throw codedError(Error, 'ERR_IPC_ONE_PIPE', 'Child process can have only one IPC pipe');
+  if (isBlocking && plan.includes('ipc'))
+    throw codedError(Error, 'ERR_IPC_SYNC_FORK', 'IPC cannot be used with synchronous forks');
+  if (plan.indexOf('ipc') !== plan.lastIndexOf('ipc'))
+    throw codedError(Error, 'ERR_IPC_ONE_PIPE', 'Child process can have only one IPC pipe');
   return plan;
 }
 
@@ -119,11 +140,24 @@ function prepareSpawn({ file, args, envPairs, cwd, detached, uid, gid }, plan) {
     ourEnds.set(fd, pair[0]);
     childEnds.push((inherited[fd] = pair[1]));
   }
-  return { request: [file, args, envPairs, cwd || undefined, inherited, Boolean(detached), uid, gid], childEnds, ourEnds };
+  return {
+    request: [file, args, envPairs, cwd || undefined, inherited, Boolean(detached), uid, gid],
+    childEnds,
+    ourEnds,
+  };
 }
 
 function spawnFailure(status, verb, { file, args }) {
   return Object.assign(errnoException(status, `${verb} ${file}`), { path: file, spawnargs: args.slice(1) });
 }
 
-module.exports = { checkText, normalize, planDescriptors, prepareSpawn, signalName, signalNumber, spawnFailure, splitArguments };
+module.exports = {
+  checkText,
+  normalize,
+  planDescriptors,
+  prepareSpawn,
+  signalName,
+  signalNumber,
+  spawnFailure,
+  splitArguments,
+};

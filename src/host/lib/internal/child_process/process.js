@@ -4,7 +4,13 @@
 const native = binding('child_process');
 const handles = binding('handles');
 const EventEmitter = require('events');
-const { planDescriptors, prepareSpawn, signalName, signalNumber, spawnFailure } = require('internal/child_process/options');
+const {
+  planDescriptors,
+  prepareSpawn,
+  signalName,
+  signalNumber,
+  spawnFailure,
+} = require('internal/child_process/options');
 const { errnoException } = require('internal/errors');
 
 const ESRCH = -3;
@@ -23,7 +29,11 @@ class ChildProcess extends EventEmitter {
   spawn(options) {
     const plan = planDescriptors(options.stdio, false);
     const envPairs = [...(options.envPairs ?? [])];
-    if (plan.includes('ipc')) envPairs.push(`NODE_CHANNEL_FD=${plan.indexOf('ipc')}`, `NODE_CHANNEL_SERIALIZATION_MODE=${options.serialization ?? 'json'}`);
+    if (plan.includes('ipc'))
+      envPairs.push(
+        `NODE_CHANNEL_FD=${plan.indexOf('ipc')}`,
+        `NODE_CHANNEL_SERIALIZATION_MODE=${options.serialization ?? 'json'}`,
+      );
     this.spawnfile = options.file;
     this.spawnargs = options.args;
 
@@ -42,7 +52,9 @@ class ChildProcess extends EventEmitter {
       throw errnoException(outcome, 'spawn');
     }
 
-    this.stdio = plan.map((choice, fd) => (ourEnds.has(fd) ? this.#connect(choice, fd, ourEnds.get(fd), options) : null));
+    this.stdio = plan.map((choice, fd) =>
+      ourEnds.has(fd) ? this.#connect(choice, fd, ourEnds.get(fd), options) : null,
+    );
     [this.stdin, this.stdout, this.stderr] = this.stdio;
     return typeof outcome === 'number' ? outcome : 0;
   }
@@ -50,7 +62,10 @@ class ChildProcess extends EventEmitter {
   #connect(choice, fd, end, options) {
     const { Socket } = require('internal/pipe');
     if (fd === 0 && choice === 'pipe') return new Socket(end, { readable: false });
-    const socket = choice === 'pipe' ? new Socket(end) : require('internal/child_process/channel').attachChannel(this, end, options.serialization);
+    const socket =
+      choice === 'pipe'
+        ? new Socket(end)
+        : require('internal/child_process/channel').attachChannel(this, end, options.serialization);
     this.#openCount++;
     socket.once('close', () => this.#release());
     // Reading ahead, from the next tick, leaves time to hand the pipe to another child instead.
@@ -73,8 +88,7 @@ class ChildProcess extends EventEmitter {
     process.nextTick(() => {
       for (const socket of this.stdio) {
         if (socket?._isLent) socket.destroy();
-        else if (socket?.readable && socket.readableFlowing !== false) socket.resume();
-        else if (socket?.readable && socket.listenerCount('data') + socket.listenerCount('readable') === 0) socket.resume();
+        else if (socket?.readable) socket.resume();
       }
     });
     this.#release();

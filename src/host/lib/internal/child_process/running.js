@@ -20,7 +20,8 @@ function spawn(file, args, options) {
     child.once('exit', () => clearTimeout(timer));
   }
   if (signal) {
-    const abort = () => child.kill(killSignal) && child.emit('error', new AbortError(undefined, { cause: signal.reason }));
+    const abort = () =>
+      child.kill(killSignal) && child.emit('error', new AbortError(undefined, { cause: signal.reason }));
     if (signal.aborted) process.nextTick(abort);
     signal.addEventListener('abort', abort, { once: true });
     child.once('exit', () => signal.removeEventListener('abort', abort));
@@ -37,7 +38,8 @@ function collect(stream, name, { encoding, maxBuffer }, overflow) {
     const room = maxBuffer - size;
     size += Buffer.byteLength(chunk, stream.readableEncoding);
     chunks.push(size <= maxBuffer ? chunk : chunk.slice(0, Math.max(room, 0)));
-    if (size > maxBuffer) overflow(codedError(RangeError, 'ERR_CHILD_PROCESS_STDIO_MAXBUFFER', `${name} maxBuffer length exceeded`));
+    if (size > maxBuffer)
+      overflow(codedError(RangeError, 'ERR_CHILD_PROCESS_STDIO_MAXBUFFER', `${name} maxBuffer length exceeded`));
   });
   return () => (stream?.readableEncoding || Buffer.isEncoding(encoding) ? chunks.join('') : Buffer.concat(chunks));
 }
@@ -74,7 +76,11 @@ function execFile(file, ...rest) {
     clearTimeout(timer);
     const cmd = [file, ...args].join(' ');
     if (code !== 0 || signal !== null) {
-      failure ??= Object.assign(new Error(`Command failed: ${cmd}\n${stderr()}`), { code, killed: child.killed, signal });
+      failure ??= Object.assign(new Error(`Command failed: ${cmd}\n${stderr()}`), {
+        code,
+        killed: child.killed,
+        signal,
+      });
     }
     callback?.(failure === undefined ? null : Object.assign(failure, { cmd }), stdout(), stderr());
   }
@@ -106,9 +112,17 @@ function fork(modulePath, ...rest) {
   const stdio = options.stdio ?? (options.silent ? 'pipe' : 'inherit');
   options.stdio = Array.isArray(stdio) ? stdio : [stdio, stdio, stdio, 'ipc'];
   if (!options.stdio.includes('ipc')) {
-    throw codedError(Error, 'ERR_CHILD_PROCESS_IPC_REQUIRED', "Forked processes must have an IPC channel, missing value 'ipc' in options.stdio");
+    throw codedError(
+      Error,
+      'ERR_CHILD_PROCESS_IPC_REQUIRED',
+      "Forked processes must have an IPC channel, missing value 'ipc' in options.stdio",
+    );
   }
-  return spawn(options.execPath || process.execPath, [...(options.execArgv ?? inheritedOptions()), modulePath, ...args], options);
+  return spawn(
+    options.execPath || process.execPath,
+    [...(options.execArgv ?? inheritedOptions()), modulePath, ...args],
+    options,
+  );
 }
 
 module.exports = { exec, execFile, fork, spawn };

@@ -1,5 +1,5 @@
-// Messages of `serialization: 'advanced'`, which keep what structuredClone keeps. The format is JSON and not V8's, so both
-// ends must be Retrace. An object is [type, contents, properties], or ['seen', n] if it was the nth to be written.
+// Messages of `serialization: 'advanced'`, which keep what structuredClone keeps. The format is JSON and not V8's, so
+// both ends must be Retrace. An object is [type, contents, properties], or ['seen', n] if it was the nth written.
 'use strict';
 
 const { Buffer, asBuffer } = require('internal/buffer');
@@ -13,10 +13,13 @@ function stringify(root) {
 
   function encode(value) {
     if (value === null || typeof value === 'string' || typeof value === 'boolean') return value;
-    if (typeof value === 'number') return Number.isFinite(value) && !Object.is(value, -0) ? value : ['number', value === 0 ? '-0' : `${value}`];
+    if (typeof value === 'number')
+      return Number.isFinite(value) && !Object.is(value, -0) ? value : ['number', value === 0 ? '-0' : `${value}`];
     if (value === undefined || typeof value === 'bigint') return [typeof value, `${value}`];
     if (typeof value !== 'object' || types.isPromise(value) || types.isWeakMap(value) || types.isWeakSet(value)) {
-      throw new Error(`${typeof value === 'object' ? `#<${value[Symbol.toStringTag]}>` : String(value)} could not be cloned.`);
+      throw new Error(
+        `${typeof value === 'object' ? `#<${value[Symbol.toStringTag]}>` : String(value)} could not be cloned.`,
+      );
     }
     if (seen.has(value)) return ['seen', seen.get(value)];
     seen.set(value, seen.size);
@@ -28,10 +31,17 @@ function stringify(root) {
     if (types.isBoxedPrimitive(value)) return ['boxed', encode(value.valueOf())];
     if (types.isNativeError(value)) {
       const kept = ['stack', 'message', 'cause'].filter((key) => Object.hasOwn(value, key));
-      return ['error', ERRORS.includes(value.name) ? value.name : 'Error', kept.flatMap((key) => [key, encode(value[key])])];
+      return [
+        'error',
+        ERRORS.includes(value.name) ? value.name : 'Error',
+        kept.flatMap((key) => [key, encode(value[key])]),
+      ];
     }
     if (ArrayBuffer.isView(value) || types.isAnyArrayBuffer(value)) {
-      return ['bytes', [Buffer.isBuffer(value) ? 'Buffer' : value[Symbol.toStringTag], asBuffer(value).toString('base64')]];
+      return [
+        'bytes',
+        [Buffer.isBuffer(value) ? 'Buffer' : value[Symbol.toStringTag], asBuffer(value).toString('base64')],
+      ];
     }
     return ['object', null, entriesOf(value)];
   }
@@ -69,9 +79,15 @@ function parse(text) {
     const value = makers[type](contents);
     seen.push(value);
     if (type === 'set') for (const member of contents) value.add(decode(member));
-    if (type === 'map') for (let i = 0; i < contents.length; i += 2) value.set(decode(contents[i]), decode(contents[i + 1]));
+    if (type === 'map')
+      for (let i = 0; i < contents.length; i += 2) value.set(decode(contents[i]), decode(contents[i + 1]));
     for (let i = 0; i < properties.length; i += 2) {
-      Object.defineProperty(value, properties[i], { value: decode(properties[i + 1]), writable: true, enumerable: type !== 'error', configurable: true });
+      Object.defineProperty(value, properties[i], {
+        value: decode(properties[i + 1]),
+        writable: true,
+        enumerable: type !== 'error',
+        configurable: true,
+      });
     }
     return value;
   }

@@ -9,7 +9,22 @@ const validate = () => require('internal/validate');
 const newBuffer = (size) => new (require('internal/buffer').PlainBuffer)(size);
 
 // In the binding's order, with the size of the digest.
-const NAMES = ['md5', 'ripemd160', 'sha1', 'sha224', 'sha256', 'sha384', 'sha512', 'sha512-224', 'sha512-256', 'sha3-224', 'sha3-256', 'sha3-384', 'sha3-512', 'sm3'];
+const NAMES = [
+  'md5',
+  'ripemd160',
+  'sha1',
+  'sha224',
+  'sha256',
+  'sha384',
+  'sha512',
+  'sha512-224',
+  'sha512-256',
+  'sha3-224',
+  'sha3-256',
+  'sha3-384',
+  'sha3-512',
+  'sm3',
+];
 const SIZES = [16, 20, 20, 28, 32, 48, 64, 28, 32, 28, 32, 48, 64, 32];
 
 // -1 if there is none. OpenSSL has many spellings for each.
@@ -17,7 +32,10 @@ function algorithmOf(name, argument = 'algorithm') {
   const known = NAMES.indexOf(name);
   if (known >= 0) return known;
   validate().validateString(name, argument);
-  const plain = name.toLowerCase().replace(/^(rsa|ssl3)-|withrsa(encryption)?$/g, '').replace('/', '-');
+  const plain = name
+    .toLowerCase()
+    .replace(/^(rsa|ssl3)-|withrsa(encryption)?$/g, '')
+    .replace('/', '-');
   if (/^(blake2|shake|keccak)/.test(plain)) throw require('internal/unsupported').refusal(`the hash ${name}`);
   return NAMES.indexOf(plain.replace(/^sha2?-/, 'sha').replace(/^(ripemd(-160)?|rmd160)$/, 'ripemd160'));
 }
@@ -29,7 +47,8 @@ function digestAlgorithm(name, argument) {
 }
 
 function checkData(data, name) {
-  if (typeof data !== 'string' && !ArrayBuffer.isView(data)) validate().wrongType(name, ['string', 'Buffer', 'TypedArray', 'DataView'], data);
+  if (typeof data !== 'string' && !ArrayBuffer.isView(data))
+    validate().wrongType(name, ['string', 'Buffer', 'TypedArray', 'DataView'], data);
 }
 
 function checkSecret(secret, name, ...alternatives) {
@@ -45,23 +64,28 @@ const kState = Symbol('state');
 const kOptions = Symbol('options');
 
 function stateOf(hash) {
-  if (hash[kState] === undefined) throw errors().codedError(Error, 'ERR_CRYPTO_HASH_FINALIZED', 'Digest already called');
+  if (hash[kState] === undefined)
+    throw errors().codedError(Error, 'ERR_CRYPTO_HASH_FINALIZED', 'Digest already called');
   return hash[kState];
 }
 
 // Both classes are Transform streams, but few programs use them so. Their common prototype therefore ends in a proxy,
 // which loads `stream` when it is first asked for something.
 const streamLike = {
-  __proto__: new Proxy({}, {
-    get: (target, key, receiver) => (key === 'then' ? undefined : Reflect.get(inheritFromTransform(), key, receiver)),
-    has: (target, key) => key in inheritFromTransform(),
-    getPrototypeOf: inheritFromTransform,
-  }),
+  __proto__: new Proxy(
+    {},
+    {
+      get: (target, key, receiver) => (key === 'then' ? undefined : Reflect.get(inheritFromTransform(), key, receiver)),
+      has: (target, key) => key in inheritFromTransform(),
+      getPrototypeOf: inheritFromTransform,
+    },
+  ),
 };
 
 function inheritFromTransform() {
   const { Transform } = require('stream');
-  const define = (target, name, value) => Object.defineProperty(target, name, { value, writable: true, enumerable: true, configurable: true });
+  const define = (target, name, value) =>
+    Object.defineProperty(target, name, { value, writable: true, enumerable: true, configurable: true });
   const states = ['_readableState', '_writableState'];
   for (const name of states) {
     Object.defineProperty(streamLike, name, {
@@ -92,7 +116,11 @@ function inheritFromTransform() {
 function checkOutputLength(algorithm, options) {
   if (options?.outputLength === undefined || options.outputLength === SIZES[algorithm]) return;
   validate().validateUint32(options.outputLength, 'options.outputLength');
-  throw errors().codedError(Error, 'ERR_OSSL_EVP_NOT_XOF_OR_INVALID_LENGTH', `${NAMES[algorithm]} has a digest of a fixed length`);
+  throw errors().codedError(
+    Error,
+    'ERR_OSSL_EVP_NOT_XOF_OR_INVALID_LENGTH',
+    `${NAMES[algorithm]} has a digest of a fixed length`,
+  );
 }
 
 class Hash {
@@ -136,7 +164,10 @@ class Hmac {
     const algorithm = digestAlgorithm(name, 'hmac');
     checkSecret(key, 'key', 'KeyObject', 'CryptoKey');
     this[kAlgorithm] = algorithm;
-    this[kState] = native.createHmac(algorithm, typeof key === 'string' && options?.encoding ? Buffer.from(key, options.encoding) : key);
+    this[kState] = native.createHmac(
+      algorithm,
+      typeof key === 'string' && options?.encoding ? Buffer.from(key, options.encoding) : key,
+    );
     this[kOptions] = options;
   }
 
@@ -174,7 +205,14 @@ function deriveKey(password, salt, iterations, size, name, callback) {
   validate().validateInt32(iterations, 'iterations', 1);
   validate().validateInt32(size, 'keylen', 0);
   const key = newBuffer(size);
-  return native.deriveKey(digestAlgorithm(name), password, salt, iterations, key, callback && (() => callback(null, key)));
+  return native.deriveKey(
+    digestAlgorithm(name),
+    password,
+    salt,
+    iterations,
+    key,
+    callback && (() => callback(null, key)),
+  );
 }
 
 module.exports = {

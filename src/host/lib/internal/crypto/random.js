@@ -20,7 +20,8 @@ function randomBytes(size, callback) {
 }
 
 function randomFillSync(target, offset = 0, count = undefined) {
-  if (!ArrayBuffer.isView(target) && !isAnyArrayBuffer(target)) validate().wrongType('buf', ['ArrayBuffer', 'ArrayBufferView'], target);
+  if (!ArrayBuffer.isView(target) && !isAnyArrayBuffer(target))
+    validate().wrongType('buf', ['ArrayBuffer', 'ArrayBufferView'], target);
   const inBytes = (value, name, max) => {
     validate().validateNumber(value, name);
     value *= target.BYTES_PER_ELEMENT ?? 1;
@@ -28,7 +29,9 @@ function randomFillSync(target, offset = 0, count = undefined) {
     return Math.floor(value);
   };
   const start = inBytes(offset, 'offset', Math.min(target.byteLength, MAX_SIZE));
-  const end = start + (count === undefined ? Math.min(target.byteLength - start, MAX_SIZE + 1) : inBytes(count, 'size', MAX_SIZE));
+  const end =
+    start +
+    (count === undefined ? Math.min(target.byteLength - start, MAX_SIZE + 1) : inBytes(count, 'size', MAX_SIZE));
   if (end > target.byteLength) validate().outOfRange('size + offset', `<= ${target.byteLength}`, end);
   validate().validateNumber(end - start, 'size', 0, MAX_SIZE);
   return fillRandomly(target, start, end);
@@ -72,7 +75,8 @@ function randomInt(min, max, callback) {
 function uuid(version, options) {
   if (options !== undefined) validate().validateObject(options, 'options');
   const at = draw(16);
-  if (version === 7) for (let i = 5, time = Date.now(); i >= 0; i--, time = Math.floor(time / 256)) supply[at + i] = time % 256;
+  if (version === 7)
+    for (let i = 5, time = Date.now(); i >= 0; i--, time = Math.floor(time / 256)) supply[at + i] = time % 256;
   supply[at + 6] = (version << 4) | (supply[at + 6] & 0x0f);
   supply[at + 8] = 0x80 | (supply[at + 8] & 0x3f);
   const text = decode(supply, HEX, at, at + 16);
@@ -83,12 +87,17 @@ function getRandomValues(array) {
   if (!ArrayBuffer.isView(array) || !/int/i.test(array[Symbol.toStringTag])) {
     throw new DOMException('The data argument must be an integer-type TypedArray', 'TypeMismatchError');
   }
-  if (array.byteLength > 65536) throw new DOMException('The requested length exceeds 65,536 bytes', 'QuotaExceededError');
+  if (array.byteLength > 65536)
+    throw new DOMException('The requested length exceeds 65,536 bytes', 'QuotaExceededError');
   return fillRandomly(array);
 }
 
 module.exports = {
-  getRandomValues, randomBytes, randomFill, randomFillSync, randomInt,
+  getRandomValues,
+  randomBytes,
+  randomFill,
+  randomFillSync,
+  randomInt,
   randomUUID: (options) => uuid(4, options),
   randomUUIDv7: (options) => uuid(7, options),
 };

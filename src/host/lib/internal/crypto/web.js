@@ -10,12 +10,29 @@ class SubtleCrypto {
       require('internal/validate').wrongType('data', ['ArrayBuffer', 'Buffer', 'TypedArray', 'DataView'], data);
     }
     const name = `${algorithm?.name ?? algorithm}`;
-    if (!/^sha(-1|3?-(256|384|512))$/i.test(name)) throw new DOMException('Unrecognized algorithm name', 'NotSupportedError');
-    return require('internal/crypto/hashes').hash(name, ArrayBuffer.isView(data) ? data : new Uint8Array(data), 'buffer').buffer;
+    if (!/^sha(-1|3?-(256|384|512))$/i.test(name))
+      throw new DOMException('Unrecognized algorithm name', 'NotSupportedError');
+    return require('internal/crypto/hashes').hash(
+      name,
+      ArrayBuffer.isView(data) ? data : new Uint8Array(data),
+      'buffer',
+    ).buffer;
   }
 }
 
-for (const name of ['decrypt', 'deriveBits', 'deriveKey', 'encrypt', 'exportKey', 'generateKey', 'importKey', 'sign', 'unwrapKey', 'verify', 'wrapKey']) {
+for (const name of [
+  'decrypt',
+  'deriveBits',
+  'deriveKey',
+  'encrypt',
+  'exportKey',
+  'generateKey',
+  'importKey',
+  'sign',
+  'unwrapKey',
+  'verify',
+  'wrapKey',
+]) {
   SubtleCrypto.prototype[name] = () => Promise.reject(refusal(`crypto.subtle.${name}`));
 }
 
@@ -35,7 +52,8 @@ class Crypto {
   }
 }
 
-for (const Class of [Crypto, SubtleCrypto]) Object.defineProperty(Class.prototype, Symbol.toStringTag, { value: Class.name, configurable: true });
+for (const Class of [Crypto, SubtleCrypto])
+  Object.defineProperty(Class.prototype, Symbol.toStringTag, { value: Class.name, configurable: true });
 
 const crypto = new Crypto();
 module.exports = { Crypto, SubtleCrypto, crypto, subtle, webcrypto: crypto };

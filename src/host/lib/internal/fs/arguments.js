@@ -67,7 +67,7 @@ function getFlags(flags) {
   const { O_APPEND, O_CREAT, O_EXCL, O_RDONLY, O_RDWR, O_SYNC, O_TRUNC, O_WRONLY } = getConstants();
   const updates = typeof flags === 'string' && flags.endsWith('+');
   const writing = O_CREAT | (updates ? O_RDWR : O_WRONLY);
-  // prettier-ignore
+  // biome-ignore format: a table.
   switch (updates ? flags.slice(0, -1) : flags) {
     case 'w': return writing | O_TRUNC;
     case 'a': return writing | O_APPEND;
@@ -83,7 +83,8 @@ function getFlags(flags) {
 function getMode(mode, fallback, name = 'mode') {
   mode ??= fallback;
   if (typeof mode === 'string') {
-    if (!/^[0-7]+$/.test(mode)) validate().wrongValue(name, mode, 'must be a 32-bit unsigned integer or an octal string');
+    if (!/^[0-7]+$/.test(mode))
+      validate().wrongValue(name, mode, 'must be a 32-bit unsigned integer or an octal string');
     mode = parseInt(mode, 8);
   }
   if (typeof mode !== 'number' || mode >>> 0 !== mode) validate().validateUint32(mode, name);
@@ -93,8 +94,10 @@ function getMode(mode, fallback, name = 'mode') {
 // The mode of access() and copyFile().
 function getModeBits(mode) {
   mode ??= 0;
-  if (typeof mode !== 'number') throw errors().codedError(TypeError, 'ERR_INVALID_ARG_TYPE', 'mode must be int32 or null/undefined');
-  if (!(mode > -1 && mode < 8)) throw errors().codedError(RangeError, 'ERR_OUT_OF_RANGE', 'mode is out of range: >= 0 && <= 7');
+  if (typeof mode !== 'number')
+    throw errors().codedError(TypeError, 'ERR_INVALID_ARG_TYPE', 'mode must be int32 or null/undefined');
+  if (!(mode > -1 && mode < 8))
+    throw errors().codedError(RangeError, 'ERR_OUT_OF_RANGE', 'mode is out of range: >= 0 && <= 7');
   return mode | 0;
 }
 
@@ -107,7 +110,8 @@ function toUnixTimestamp(time, name = 'time') {
 
 // A binding gives a name as a string. If a Buffer is wanted, that is in Latin-1, which loses nothing.
 const nameEncoding = (encoding) => (!encoding ? UTF8 : encoding === 'buffer' ? LATIN1 : encodingId(encoding));
-const finishName = (name, encoding) => (encoding === 'buffer' ? require('internal/buffer').fromString(name, LATIN1) : name);
+const finishName = (name, encoding) =>
+  encoding === 'buffer' ? require('internal/buffer').fromString(name, LATIN1) : name;
 
 // Works on bytes if either is a Buffer, since a file's name need not be UTF-8.
 function childPath(directory, name) {
@@ -125,6 +129,20 @@ module.exports = {
   ENOENT: -2,
   EEXIST: -17,
   ENOTDIR: -20,
-  check, checkAborted, childPath, fail, finishName, getBoolean, getConstants, getDescriptor, getFlags, getMode, getModeBits,
-  getOptions, getPath, isDescriptor, nameEncoding, toUnixTimestamp,
+  check,
+  checkAborted,
+  childPath,
+  fail,
+  finishName,
+  getBoolean,
+  getConstants,
+  getDescriptor,
+  getFlags,
+  getMode,
+  getModeBits,
+  getOptions,
+  getPath,
+  isDescriptor,
+  nameEncoding,
+  toUnixTimestamp,
 };

@@ -1,18 +1,27 @@
 // The work behind the asynchronous functions of `fs`. Each takes its arguments and then `done(error, ...results)`.
 //
-// Files and directories are dealt with at once (see internal/completions.js). What can wait on another process or on the
-// disk without limit goes to a thread: pipes, terminals, devices, and flushing.
+// Files and directories are dealt with at once (see internal/completions.js). What can wait on another process or on
+// the disk without limit goes to a thread: pipes, terminals, devices, and flushing.
 'use strict';
 
 const native = binding('fs');
 const complete = require('internal/completions');
-const { checkAborted, getDescriptor, getFlags, getMode, getOptions, getPath, isDescriptor } = require('internal/fs/arguments');
+const {
+  checkAborted,
+  getDescriptor,
+  getFlags,
+  getMode,
+  getOptions,
+  getPath,
+  isDescriptor,
+} = require('internal/fs/arguments');
 const contents = require('internal/fs/contents');
 
 const { sync } = contents;
 
 // A wrong argument is thrown. Whatever else goes wrong is for the callback.
-const isWrongArgument = (error) => error?.code === undefined || /^ERR_(INVALID_|OUT_OF_RANGE|INCOMPATIBLE_)/.test(error.code);
+const isWrongArgument = (error) =>
+  error?.code === undefined || /^ERR_(INVALID_|OUT_OF_RANGE|INCOMPATIBLE_)/.test(error.code);
 
 function attempt(work, done) {
   let result;
@@ -27,7 +36,8 @@ function attempt(work, done) {
 
 // Turns a binding's result into a callback's arguments.
 function reportTo(done, syscall, path) {
-  return (status) => (status < 0 ? done(require('internal/errors').uvException(status, syscall, path)) : done(null, status));
+  return (status) =>
+    status < 0 ? done(require('internal/errors').uvException(status, syscall, path)) : done(null, status);
 }
 
 function open(path, flags, mode, done) {
@@ -67,7 +77,8 @@ function write(fd, data, offset, length, position, done) {
   const request = contents.parseWrite(data, offset, length, position);
   const report = reportTo((error, count = 0) => done(error, count, data), 'write');
   // Standard output keeps its order with process.stdout, which does not wait for a thread.
-  if (fd > 2 && native.mayWait(fd)) return writeInTurn(fd, request.data, request.encoding, request.position, false, report);
+  if (fd > 2 && native.mayWait(fd))
+    return writeInTurn(fd, request.data, request.encoding, request.position, false, report);
   const status = native.write(fd, request.data, request.encoding, request.position, false);
   complete(() => report(status));
 }
@@ -121,22 +132,41 @@ function unlessAborted(signal, done) {
 function readFile(file, options, done) {
   options = getOptions(options);
   if (!isDescriptor(file)) file = getPath(file);
-  if (native.mayWait(file)) return withOpenFile(file, options.flag, 0o666, (fd, finish) => readUntilEnd(fd, options, finish), done);
-  attempt(() => checkAborted(options.signal) ?? contents.readWhole(file, options, true), unlessAborted(options.signal, done));
+  if (native.mayWait(file))
+    return withOpenFile(file, options.flag, 0o666, (fd, finish) => readUntilEnd(fd, options, finish), done);
+  attempt(
+    () => checkAborted(options.signal) ?? contents.readWhole(file, options, true),
+    unlessAborted(options.signal, done),
+  );
 }
 
 function writeWhole(file, data, options, defaultFlag, done) {
   const request = contents.parseWriteFile(data, options, defaultFlag);
   if (!isDescriptor(file)) file = getPath(file);
   if (request.signal?.aborted || file === 1 || file === 2 || !native.mayWait(file)) {
-    return attempt(() => checkAborted(request.signal) ?? contents.writeWhole(file, data, request), unlessAborted(request.signal, done));
+    return attempt(
+      () => checkAborted(request.signal) ?? contents.writeWhole(file, data, request),
+      unlessAborted(request.signal, done),
+    );
   }
-  const use = (fd, finish) => writeInTurn(fd, data, request.encoding, -1, true, reportTo((error) => finish(error), 'write'));
+  const use = (fd, finish) =>
+    writeInTurn(
+      fd,
+      data,
+      request.encoding,
+      -1,
+      true,
+      reportTo((error) => finish(error), 'write'),
+    );
   withOpenFile(file, request.flags, request.mode, use, done);
 }
 
 function flush(fd, onlyData, done) {
-  native.sync(getDescriptor(fd), onlyData, reportTo((error) => done(error), onlyData ? 'fdatasync' : 'fsync'));
+  native.sync(
+    getDescriptor(fd),
+    onlyData,
+    reportTo((error) => done(error), onlyData ? 'fdatasync' : 'fsync'),
+  );
 }
 
 function cp(source, target, options, done) {

@@ -3,7 +3,18 @@
 
 const native = binding('fs');
 const { UTF8, encodingId, knownEncodingId } = require('internal/encodings');
-const { check, fail, getBoolean, getDescriptor, getFlags, getMode, getModeBits, getOptions, getPath, isDescriptor } = require('internal/fs/arguments');
+const {
+  check,
+  fail,
+  getBoolean,
+  getDescriptor,
+  getFlags,
+  getMode,
+  getModeBits,
+  getOptions,
+  getPath,
+  isDescriptor,
+} = require('internal/fs/arguments');
 
 const buffers = () => require('internal/buffer');
 const validate = () => require('internal/validate');
@@ -26,7 +37,8 @@ function readPosition(position) {
   if (position === undefined || position === null) return -1;
   if (typeof position === 'number') validate().validateInteger(position, 'position', -1);
   else if (typeof position !== 'bigint') validate().wrongType('position', ['integer', 'bigint'], position);
-  else if (position < -1n || position >= 2n ** 63n) validate().outOfRange('position', `>= -1 && <= ${2n ** 63n - 1n}`, position);
+  else if (position < -1n || position >= 2n ** 63n)
+    validate().outOfRange('position', `>= -1 && <= ${2n ** 63n - 1n}`, position);
   return position;
 }
 
@@ -55,7 +67,8 @@ function readSync(fd, buffer, offset, length, position) {
 }
 
 function checkData(data, name) {
-  if (typeof data !== 'string' && !ArrayBuffer.isView(data)) validate().wrongType(name, ['string', 'Buffer', 'TypedArray', 'DataView'], data);
+  if (typeof data !== 'string' && !ArrayBuffer.isView(data))
+    validate().wrongType(name, ['string', 'Buffer', 'TypedArray', 'DataView'], data);
 }
 
 const writePosition = (position) => (Number.isSafeInteger(position) || typeof position === 'bigint' ? position : -1);
@@ -63,7 +76,8 @@ const writePosition = (position) => (Number.isSafeInteger(position) || typeof po
 // A string is followed by a position and an encoding; a buffer, by what follows one that is read into.
 function parseWrite(data, offset, length, position) {
   checkData(data, 'buffer');
-  if (typeof data === 'string') return { data, encoding: encodingId(length ?? 'utf8'), position: writePosition(offset) };
+  if (typeof data === 'string')
+    return { data, encoding: encodingId(length ?? 'utf8'), position: writePosition(offset) };
   if (typeof offset === 'object' && offset !== null) ({ offset, length, position } = offset);
   offset ??= 0;
   const size = data.byteLength;
@@ -82,7 +96,8 @@ function writeSync(fd, data, offset, length, position) {
 }
 
 function viewsAsBuffers(views) {
-  if (!Array.isArray(views) || !views.every(ArrayBuffer.isView)) validate().wrongType('buffers', 'ArrayBufferView[]', views);
+  if (!Array.isArray(views) || !views.every(ArrayBuffer.isView))
+    validate().wrongType('buffers', 'ArrayBufferView[]', views);
   return views.map(buffers().asBuffer);
 }
 
@@ -108,7 +123,11 @@ function finishContents(contents, path) {
   if (typeof contents === 'string') return contents;
   if (typeof contents === 'object') return new (buffers().PlainBuffer)(contents);
   if (contents < 0) fail(contents, 'read', path);
-  throw require('internal/errors').codedError(RangeError, 'ERR_FS_FILE_TOO_LARGE', `File size (${contents}) is greater than 2 GiB`);
+  throw require('internal/errors').codedError(
+    RangeError,
+    'ERR_FS_FILE_TOO_LARGE',
+    `File size (${contents}) is greater than 2 GiB`,
+  );
 }
 
 // Node names the path in a failure to read only when that is asynchronous.
@@ -142,6 +161,8 @@ function parseWriteFile(data, options, defaultFlag) {
 }
 
 function writeWhole(file, data, { encoding, flags, flush, mode }) {
+  if (!isDescriptor(file) && !flush && flags === getFlags('w') && native.overwrite(getPath(file), data, encoding))
+    return;
   const fd = isDescriptor(file) ? file : openSync(file, flags, mode);
   const status = native.write(fd, data, encoding, -1, true);
   const flushed = status >= 0 && flush ? native.sync(fd, false) : 0;
@@ -188,6 +209,28 @@ function copyFileSync(source, target, mode) {
 }
 
 module.exports = {
-  gather, parseRead, parseWrite, parseWriteFile, readWhole, scatter, writePosition, writeWhole,
-  sync: { appendFileSync, closeSync, copyFileSync, fdatasyncSync, fsyncSync, ftruncateSync, openSync, readFileSync, readSync, readvSync, truncateSync, writeFileSync, writeSync, writevSync },
+  gather,
+  parseRead,
+  parseWrite,
+  parseWriteFile,
+  readWhole,
+  scatter,
+  writePosition,
+  writeWhole,
+  sync: {
+    appendFileSync,
+    closeSync,
+    copyFileSync,
+    fdatasyncSync,
+    fsyncSync,
+    ftruncateSync,
+    openSync,
+    readFileSync,
+    readSync,
+    readvSync,
+    truncateSync,
+    writeFileSync,
+    writeSync,
+    writevSync,
+  },
 };

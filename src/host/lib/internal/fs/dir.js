@@ -9,7 +9,9 @@ const { validateFunction, validateUint32 } = require('internal/validate');
 
 function later(work, callback) {
   if (callback === undefined) {
-    return new Promise((resolve, reject) => attempt(work, (error, result) => (error ? reject(error) : resolve(result))));
+    return new Promise((resolve, reject) =>
+      attempt(work, (error, result) => (error ? reject(error) : resolve(result))),
+    );
   }
   validateFunction(callback, 'callback');
   attempt(work, callback);

@@ -2,7 +2,23 @@
 'use strict';
 
 const native = binding('fs');
-const { EEXIST, ENOENT, ENOTDIR, check, childPath, fail, finishName, getBoolean, getDescriptor, getMode, getModeBits, getOptions, getPath, nameEncoding, toUnixTimestamp } = require('internal/fs/arguments');
+const {
+  EEXIST,
+  ENOENT,
+  ENOTDIR,
+  check,
+  childPath,
+  fail,
+  finishName,
+  getBoolean,
+  getDescriptor,
+  getMode,
+  getModeBits,
+  getOptions,
+  getPath,
+  nameEncoding,
+  toUnixTimestamp,
+} = require('internal/fs/arguments');
 const { DIRECTORY, LINK, Dirent, readFileSystemStats, readStats } = require('internal/fs/stats');
 
 const validate = () => require('internal/validate');
@@ -103,7 +119,8 @@ function changeTimes(target, followsLinks, accessed, modified, syscall) {
 function mkdtempSync(prefix, options) {
   const { encoding } = getOptions(options);
   prefix = getPath(prefix, 'prefix');
-  const pattern = typeof prefix === 'string' ? `${prefix}XXXXXX` : finishName(`${prefix.toString('latin1')}XXXXXX`, 'buffer');
+  const pattern =
+    typeof prefix === 'string' ? `${prefix}XXXXXX` : finishName(`${prefix.toString('latin1')}XXXXXX`, 'buffer');
   return finishName(check(native.mkdtemp(pattern, nameEncoding(encoding)), 'mkdtemp', pattern), encoding);
 }
 
@@ -135,7 +152,9 @@ module.exports = {
     const { encoding, recursive, withFileTypes } = getOptions(options);
     path = getPath(path);
     const isRecursive = getBoolean(recursive ?? undefined, 'options.recursive');
-    return withFileTypes || isRecursive ? listEntries(path, encoding, withFileTypes, isRecursive) : listNames(path, encoding);
+    return withFileTypes || isRecursive
+      ? listEntries(path, encoding, withFileTypes, isRecursive)
+      : listNames(path, encoding);
   },
 
   mkdirSync(path, options) {
@@ -157,7 +176,8 @@ module.exports = {
 
   rmdirSync(path, options) {
     path = getPath(path);
-    if (options?.recursive !== undefined) validate().wrongValue('options.recursive', options.recursive, 'is no longer supported');
+    if (options?.recursive !== undefined)
+      validate().wrongValue('options.recursive', options.recursive, 'is no longer supported');
     check(native.rmdir(path), 'rmdir', path);
   },
 

@@ -20,15 +20,18 @@ module.exports = function glob(pattern, options = {}) {
   validateArray(patterns, 'patterns', (item, name) => validateString(item, patterns === pattern ? name : 'patterns'));
   const { exclude, withFileTypes } = options;
   const root = `${getPath(options.cwd ?? '.')}`;
-  const present = (path, type) => (withFileTypes ? new Dirent(basename(path), type, dirname(path[0] === '/' ? path : join(root, path))) : path);
+  const present = (path, type) =>
+    withFileTypes ? new Dirent(basename(path), type, dirname(path[0] === '/' ? path : join(root, path))) : path;
 
   let isExcluded = () => false;
   if (Array.isArray(exclude)) {
     validateArray(exclude, 'options.exclude', validateString);
     const matchers = exclude.map((item) => matcher(resolve(root, item)));
-    isExcluded = (path, type) => matchers.some((matches) => matches(resolve(root, path) + (type === DIRECTORY ? '/' : '')));
+    isExcluded = (path, type) =>
+      matchers.some((matches) => matches(resolve(root, path) + (type === DIRECTORY ? '/' : '')));
   } else if (typeof exclude === 'function') {
-    isExcluded = (path, type) => exclude(present(path, type)) || (!withFileTypes && path.includes('/') && exclude(basename(path)));
+    isExcluded = (path, type) =>
+      exclude(present(path, type)) || (!withFileTypes && path.includes('/') && exclude(basename(path)));
   } else if (exclude !== undefined && exclude !== null) {
     wrongType('options.exclude', ['string[]', 'function'], exclude);
   }
@@ -45,7 +48,7 @@ module.exports = function glob(pattern, options = {}) {
       const child = join(path, name);
       if (childType !== undefined && !isExcluded(child, childType)) visit(child, childType, items, next);
     };
-    if (item === '') return visit(path, type, items, index + 1);
+    if (item === '') return type === DIRECTORY && visit(path, type, items, index + 1);
     if (typeof item === 'string') return enter(item, typeAt(join(place, item), false), index + 1);
     if (item === GLOBSTAR) visit(path, type, items, index + 1);
     const list = binding('fs').readdir(place, undefined, true);

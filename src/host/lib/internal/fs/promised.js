@@ -27,7 +27,8 @@ async function writeChunks(file, chunks, options, defaultFlag) {
 }
 
 function writeFile(file, data, options, defaultFlag) {
-  const isIterable = typeof data === 'object' && !ArrayBuffer.isView(data) && (data?.[Symbol.asyncIterator] || data?.[Symbol.iterator]);
+  const isIterable =
+    typeof data === 'object' && !ArrayBuffer.isView(data) && (data?.[Symbol.asyncIterator] || data?.[Symbol.iterator]);
   if (isIterable) return writeChunks(file, data, options, defaultFlag);
   return promised((done) => work.writeWhole(file, data, options, defaultFlag, done));
 }

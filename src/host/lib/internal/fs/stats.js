@@ -8,7 +8,7 @@ const fields = new Float64Array(FIELD_COUNT);
 
 const hasType = (stats, type) => (Number(stats.mode) & 0o170000) === type;
 
-// prettier-ignore
+// biome-ignore format: a table.
 const common = {
   isDirectory() { return hasType(this, 0o040000); },
   isFile() { return hasType(this, 0o100000); },
@@ -59,7 +59,7 @@ function BigIntStats(values) {
 }
 Object.setPrototypeOf(BigIntStats.prototype, common);
 
-// prettier-ignore
+// biome-ignore format: a table.
 const statsOf = (f) => new Stats(f[0], f[1], f[2], f[3], f[4], f[5], f[6], f[7], f[8], f[9],
   f[10] * 1e3 + f[11] / 1e6, f[12] * 1e3 + f[13] / 1e6, f[14] * 1e3 + f[15] / 1e6, f[16] * 1e3 + f[17] / 1e6);
 
@@ -86,7 +86,7 @@ function readFileSystemStats(path, bigint) {
 const kType = Symbol('type');
 
 // https://nodejs.org/api/fs.html#class-fsdirent. The type is one of the UV_DIRENT_ constants.
-// prettier-ignore
+// biome-ignore format: a table.
 class Dirent {
   constructor(name, type, parentPath) {
     this.name = name;

@@ -11,11 +11,21 @@ const { validateFunction, validateInteger, outOfRange, wrongType } = require('in
 const kFile = Symbol('file');
 
 function operationsOf(handle) {
-  const adapt = (name, count) => (fd, ...args) => {
-    const callback = args.pop();
-    handle[name](...args).then((result) => process.nextTick(callback, null, result?.[count], args[0]), (error) => process.nextTick(callback, error));
+  const adapt =
+    (name, count) =>
+    (fd, ...args) => {
+      const callback = args.pop();
+      handle[name](...args).then(
+        (result) => process.nextTick(callback, null, result?.[count], args[0]),
+        (error) => process.nextTick(callback, error),
+      );
+    };
+  return {
+    read: adapt('read', 'bytesRead'),
+    write: adapt('write', 'bytesWritten'),
+    fsync: adapt('sync'),
+    close: adapt('close'),
   };
-  return { read: adapt('read', 'bytesRead'), write: adapt('write', 'bytesWritten'), fsync: adapt('sync'), close: adapt('close') };
 }
 
 // Gives the options for the base class.

@@ -50,7 +50,8 @@ function remove(path, options = {}) {
   const stats = readStats(path, false);
   if (stats === ENOENT && isForced) return;
   const isDirectory = check(stats, 'lstat', path).isDirectory();
-  if (isDirectory && !isRecursive) refuse('ERR_FS_EISDIR', 'Path is a directory', 'rm', 'EISDIR', 'is a directory', path);
+  if (isDirectory && !isRecursive)
+    refuse('ERR_FS_EISDIR', 'Path is a directory', 'rm', 'EISDIR', 'is a directory', path);
   for (let attempt = 1; ; attempt++) {
     try {
       return removeEntry(path, isDirectory);
@@ -81,7 +82,8 @@ function checkPair(source, stats, target, existing) {
   if (existing === undefined) return;
   if (isSameFile(stats, existing)) refuseCopy('ERR_FS_CP_EINVAL', 'src and dest cannot be the same', target);
   if (stats.isDirectory() === existing.isDirectory()) return;
-  if (stats.isDirectory()) refuseCopy('ERR_FS_CP_DIR_TO_NON_DIR', `cannot overwrite non-directory ${target} with directory ${source}`, target);
+  if (stats.isDirectory())
+    refuseCopy('ERR_FS_CP_DIR_TO_NON_DIR', `cannot overwrite non-directory ${target} with directory ${source}`, target);
   refuseCopy('ERR_FS_CP_NON_DIR_TO_DIR', `cannot overwrite directory ${target} with non-directory ${source}`, target);
 }
 
@@ -96,7 +98,8 @@ function checkNotInside(source, stats, target) {
 
 function copyFile(source, stats, target, existing, options) {
   if (existing !== undefined) {
-    if (!options.force) return options.errorOnExist && refuseCopy('ERR_FS_CP_EEXIST', `${target} already exists`, target);
+    if (!options.force)
+      return options.errorOnExist && refuseCopy('ERR_FS_CP_EEXIST', `${target} already exists`, target);
     entries.unlinkSync(target);
   }
   copyFileSync(source, target, options.mode);
@@ -121,13 +124,15 @@ function* copyEntry(source, target, options, isRoot) {
   if (stats.isFIFO()) refuseCopy('ERR_FS_CP_FIFO_PIPE', `cannot copy a FIFO pipe: ${target}`, target);
   if (isRoot) {
     if (stats.isDirectory()) checkNotInside(source, stats, target);
-    if (stats.isDirectory() && !options.recursive) refuseCopy('ERR_FS_EISDIR', `${source} is a directory (not copied)`, source);
+    if (stats.isDirectory() && !options.recursive)
+      refuseCopy('ERR_FS_EISDIR', `${source} is a directory (not copied)`, source);
     entries.mkdirSync(paths.dirname(`${target}`), { recursive: true });
   }
   if (stats.isSymbolicLink()) return copyLink(source, target, existing, options);
   if (!stats.isDirectory()) return copyFile(source, stats, target, existing, options);
   if (existing === undefined) entries.mkdirSync(target);
-  for (const { name } of childrenOf(source)) yield* copyEntry(childPath(source, name), childPath(target, name), options, false);
+  for (const { name } of childrenOf(source))
+    yield* copyEntry(childPath(source, name), childPath(target, name), options, false);
   if (existing === undefined) entries.chmodSync(target, Number(stats.mode));
 }
 
@@ -147,7 +152,8 @@ function startCopy(source, target, given = {}) {
 function copy(source, target, options) {
   const walk = startCopy(source, target, options);
   for (let step = walk.next(); !step.done; step = walk.next(step.value)) {
-    if (step.value instanceof Promise) throw require('internal/errors').ERR_INVALID_RETURN_VALUE('boolean', 'filter', step.value);
+    if (step.value instanceof Promise)
+      throw require('internal/errors').ERR_INVALID_RETURN_VALUE('boolean', 'filter', step.value);
   }
 }
 

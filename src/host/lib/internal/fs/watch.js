@@ -77,7 +77,8 @@ class FSWatcher extends EventEmitter {
   }
 
   #report(type, name) {
-    if (!this.#isIgnored(`${name}`)) this.emit('change', type, this.#encoding === 'buffer' ? name : name.toString(this.#encoding));
+    if (!this.#isIgnored(`${name}`))
+      this.emit('change', type, this.#encoding === 'buffer' ? name : name.toString(this.#encoding));
   }
 
   #fail(error) {
@@ -88,7 +89,8 @@ class FSWatcher extends EventEmitter {
   #notice(directory, status, isRenaming, latin1Name) {
     if (status < 0) return this.#fail(watchFailure(status, this.#pathOf(directory)));
     // A directory that goes is reported by its parent.
-    if (directory !== '' && readStats(this.#pathOf(directory), false) === ENOENT && directory.endsWith(latin1Name)) return;
+    if (directory !== '' && readStats(this.#pathOf(directory), false) === ENOENT && directory.endsWith(latin1Name))
+      return;
     const name = Buffer.concat([Buffer.from(directory && `${directory}/`), Buffer.from(latin1Name, 'latin1')]);
     this.#report(isRenaming ? 'rename' : 'change', name);
     if (!this.#isRecursive || !isRenaming || this.#handles.size === 0) return;

@@ -15,7 +15,13 @@ function ZlibBase(kind, options) {
   this[kCodec] = new Codec(kind, options);
   this[kCodec].reset();
   this[kResume] = undefined;
-  Transform.call(this, { ...options, flush: undefined, encoding: undefined, objectMode: false, writableObjectMode: false });
+  Transform.call(this, {
+    ...options,
+    flush: undefined,
+    encoding: undefined,
+    objectMode: false,
+    writableObjectMode: false,
+  });
   // minizlib, which `tar` uses, calls _processChunk with its own `close` put on this.
   this._handle = { close() {} };
 }
