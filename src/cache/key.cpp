@@ -47,6 +47,11 @@ Key::Key(const EngineKey& engine_key, const bytecode::CompileRequest& compile_re
 std::string Key::file_name(std::string_view text) const {
   static_assert(std::has_unique_object_representations_v<EngineKey>);
   uint64_t seed = XXH3_64bits_withSeed(request.data(), request.size(), XXH3_64bits(&engine, sizeof(engine)));
+  // Hashing all of a huge text would take longer than comparing it, which follows anyway.
+  if (constexpr size_t kEnd = 256 << 10; text.size() > 2 * kEnd) {
+    seed = XXH3_64bits_withSeed(text.data(), kEnd, seed + text.size());
+    text = text.substr(text.size() - kEnd);
+  }
   XXH128_hash_t hash = XXH3_128bits_withSeed(text.data(), text.size(), seed);
   return Store::pack_name(hash.high64, hash.low64);
 }

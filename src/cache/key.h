@@ -29,7 +29,8 @@ struct EngineKey {
 struct Key {
   Key(const EngineKey& engine_key, const bytecode::CompileRequest& compile_request);
 
-  // A hash of the key and the text. It finds a pack, and proves nothing.
+  // A hash of the key and the text, or of the length and the two ends of a huge one. It finds a pack, and proves
+  // nothing.
   std::string file_name(std::string_view text) const;
 
   EngineKey engine;

@@ -121,6 +121,8 @@ bool Pack::holds_text(std::string_view text) const {
   return true;
 }
 
+uint64_t Pack::text_checksum() const { return header().text_checksum; }
+
 const PackName& Pack::name() const { return header().name; }
 
 std::span<const Record> Pack::records_of(RecordKind kind) const {
@@ -161,7 +163,7 @@ std::vector<ByteSpan> PackBuilder::finish(const PackName& name, const Key& key, 
                       .request_size = static_cast<uint32_t>(key.request.size()),
                       .file_size = 0,
                       .text_size = text.size(),
-                      .text_checksum = checksum_of(bytes_of(text))};
+                      .text_checksum = text_checksum_ ? *text_checksum_ : checksum_of(bytes_of(text))};
   header.file_size = header.first_record() + contents_.mark().size + text.size();
   if (header.file_size > kLargestPack) return {};
   front_.resize(header.first_record());

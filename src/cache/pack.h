@@ -77,6 +77,7 @@ class Pack {
 
   const Header& header() const { return *reinterpret_cast<const Header*>(bytes_.get()); }
   std::optional<Rejection> read_directory(const BuildId& build, bool is_lazy);
+  uint64_t text_checksum() const;
   bool read_at(void* buffer, uint64_t size, uint64_t offset) const;
   bool fetch(uint64_t offset, uint64_t size);
   bool holds_text(std::string_view text) const;
@@ -103,6 +104,7 @@ class PackBuilder {
 
   // Adds the intact records of `old` that were not added anew and that `keep` accepts.
   void carry_over(Pack& old, auto keep) {
+    text_checksum_ = old.text_checksum();
     sort();
     size_t added = records_.size();
     for (const Record& record : old.records()) {
@@ -121,7 +123,8 @@ class PackBuilder {
 
   std::vector<Record> records_;
   Writer contents_;
-  std::vector<uint8_t> front_;  // All that comes before the records.
+  std::optional<uint64_t> text_checksum_;  // If an old pack had it.
+  std::vector<uint8_t> front_;             // All that comes before the records.
 };
 
 }  // namespace retrace::cache

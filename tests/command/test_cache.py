@@ -285,6 +285,10 @@ class BadCaches(CacheTest):
         os.utime(self.folder / self.program, ns=(status.st_atime_ns, status.st_mtime_ns))
         self.assert_prints([self.program], OUTPUT.replace("13", "23"))
 
+    def test_an_edit_in_the_middle_of_a_huge_source(self):
+        for digit in "121":
+            self.settle([self.write("a.js", f"{' ' * 400000}console.log({digit}){' ' * 400000}")], digit + "\n")
+
     def test_a_pack_of_another_source_under_this_name(self):
         self.assert_prints([self.write("b.js", PROGRAM.replace("outer(10)", "outer(20)"))], OUTPUT.replace("13", "23"))
         self.replace_pack_with(self.only_pack())

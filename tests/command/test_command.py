@@ -203,7 +203,7 @@ class DropIn(CommandTest):
                 self.assert_fails(["-e", "1"], 2, "NODE_OPTIONS")
 
     def test_forms_of_print_and_check(self):
-        for arguments in (["-pe", "-1"], ["-p", "-e", "-1"], ["-p", "-1"], ["--print=-1"], ["-p", "path.sep.length - 2"]):
+        for arguments in (["-pe", "-1"], ["-p", "-e", "-1"], ["-p", "-1"], ["--print=-1"], ["-p", "-path.sep.length"]):
             self.assert_prints(arguments, "-1\n")
         self.assert_prints(["-p"], "2\n", stdin="1 + 1")
         self.assert_prints(["--input-type=module", "-e", "console.log(typeof require, this)"], "undefined undefined\n")
