@@ -68,8 +68,9 @@ LinkId Links::demand(LinkId subject) {
 LinkId Links::link_for(const Binding& binding, Link::Source source, std::string_view name) {
   bool is_static = source == Link::Source::Static;
   if (is_static || binding.cell != nullptr) {
-    auto [entry, is_new] =
-        lowered().links.try_emplace(is_static ? binding.word : reinterpret_cast<uintptr_t>(binding.cell), slot_count());
+    // A table of constant cells has the address of its first, but its link is not a value.
+    uintptr_t key = binding.cell != nullptr ? reinterpret_cast<uintptr_t>(binding.cell) : ~binding.word;
+    auto [entry, is_new] = lowered().links.try_emplace(key, slot_count());
     if (!is_new) return entry->second;
   }
   links_.push_back({binding.kind, source, 0, is_static ? binding.word - anchor() : traits_of(vm_, binding)});
