@@ -93,7 +93,7 @@ bool fits_on_line(const Listing& listing, const InspectOptions& options, size_t 
   for (const std::string& entry : listing.entries) {
     width += length_of(entry, options.colors) + (options.is_packed ? 1 : kSeparatorWidth);
     if (static_cast<double>(width) > options.break_length) return false;
-    if (!options.is_packed && entry.find('\n') != std::string::npos) return false;
+    if ((!options.is_packed || std::isinf(options.break_length)) && entry.find('\n') != std::string::npos) return false;
   }
   return listing.base.find('\n') == std::string::npos;
 }

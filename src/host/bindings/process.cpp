@@ -111,6 +111,24 @@ Result<Value> observe_output(Vm& vm, const Call& /*call*/) {
   return Value::undefined();
 }
 
+// Node's names for the requests and the handles that keep the loop alive, apart from timers.
+Result<Value> active_resources(Vm& vm, const Call& /*call*/) {
+  Array* names = Array::create(vm);
+  uv_loop_t* loop = event_loop(vm);
+  for (unsigned i = 0; i < loop->active_reqs.count; ++i) names->push(vm, vm.intern("FSReqCallback"));
+  auto add_name = [](uv_handle_t* handle, void* list) {
+    constexpr std::pair<uv_handle_type, const char*> kNames[]{
+        {UV_NAMED_PIPE, "PipeWrap"}, {UV_TTY, "TTYWrap"}, {UV_PROCESS, "ProcessWrap"}, {UV_FS_EVENT, "FSEventWrap"}};
+    Vm& vm = vm_of(handle->loop);
+    if (uv_is_active(handle) == 0 || uv_has_ref(handle) == 0) return;
+    for (auto [type, name] : kNames) {
+      if (type == handle->type) static_cast<Array*>(list)->push(vm, vm.intern(name));
+    }
+  };
+  uv_walk(loop, add_name, names);
+  return names;
+}
+
 Result<Value> uptime(Vm& vm, const Call& /*call*/) {
   return Value::number(static_cast<double>(uv_hrtime() - Host::of(vm).start_time) / 1e9);
 }
@@ -250,6 +268,7 @@ constexpr PropertySpec kProperties[]{
     method("resourceUsage", resource_usage, 0),
     method("umask", swap_umask, 1),
     method("observeOutput", observe_output, 0),
+    method("activeResources", active_resources, 0),
     method("uptime", uptime, 0),
     method("watchRejection", watch_rejection, 1),
     method("watchSignal", watch_signal, 2),

@@ -104,6 +104,7 @@ constexpr PropertySpec kUtil[]{
         "standardConsole", [](Vm& vm, const Call&) -> Result<Value> { return create_console(vm); }, 0),
     method("monotonicTime", monotonic_time, 0),
     method("clone", clone, 1),
+    method("isOrdinaryObject", is_kind<CellKind::Object>, 1),
     method("markHandled", mark_handled, 1),
     method("errorName", describe_error<uv_err_name_r>, 1),
     method("errorMessage", describe_error<uv_strerror_r>, 1),

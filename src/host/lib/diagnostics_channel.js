@@ -1,6 +1,7 @@
 // https://nodejs.org/api/diagnostics_channel.html
 'use strict';
 
+const process = require('process');
 const check = require('internal/validate');
 
 function guarded(action) {

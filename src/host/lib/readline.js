@@ -1,6 +1,7 @@
 // https://nodejs.org/api/readline.html
 'use strict';
 
+const process = require('process');
 const { defineLazily, defineLazy } = require('internal/lazy');
 const ansi = require('internal/readline/cursor');
 

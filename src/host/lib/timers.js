@@ -239,3 +239,8 @@ module.exports = {
     return require('timers/promises');
   },
 };
+
+// For process.getActiveResourcesInfo.
+Object.defineProperty(module.exports, Symbol.for('retrace.active'), {
+  value: () => [...Array(refedTimers).fill('Timeout'), ...Array(refedImmediates).fill('Immediate')],
+});

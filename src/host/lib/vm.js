@@ -34,6 +34,7 @@ function createContext(sandbox = {}, options = {}) {
   if (!isBare && isContext(sandbox)) return sandbox;
   check.validateObject(options, 'options');
   if (options.codeGeneration?.strings === false) throw refusal('the codeGeneration option of vm.createContext');
+  if (options.microtaskMode !== undefined) throw refusal('the microtaskMode option of vm.createContext');
   const realm = native.createRealm(isBare ? undefined : sandbox, createSilentConsole());
   const context = isBare ? realm.global : sandbox;
   realms.set(context, realm);
@@ -99,7 +100,10 @@ class Script {
   }
 
   runInNewContext(sandbox, options) {
-    return this.runInContext(createContext(sandbox, { codeGeneration: options?.contextCodeGeneration }), options);
+    return this.runInContext(
+      createContext(sandbox, { codeGeneration: options?.contextCodeGeneration, microtaskMode: options?.microtaskMode }),
+      options,
+    );
   }
 
   createCachedData() {

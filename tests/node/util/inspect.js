@@ -65,6 +65,7 @@ show(stacked(new Error('colors'), frames), { colors: true });
 show([stacked(new Error('no frames'), []), Object.assign(new Error('empty'), { stack: '' }), Object.create(Error.prototype)]);
 show(Object.assign(stacked(new Error('old')), { message: 'new', name: 'Other' }));
 
+show({ a: 1, error: stacked(new Error('packed')) }, { compact: true, breakLength: Infinity });
 const custom = (result) => ({ a: 1, [inspect.custom]: result });
 show([custom(() => 'two\nlines'), custom(() => ({ b: 2 })), custom(() => 5), custom((depth, options, again) => `${depth} ${options.depth} ${options.mine} ${again === inspect} ${options.stylize('s', 'string')}`)], { mine: 7 });
 show(custom(function self() { return this; })), show(custom(() => 'x'), { customInspect: false });

@@ -1,6 +1,8 @@
 // https://nodejs.org/api/console.html#class-console. The global console calls `standardConsole`: see host/console.h.
 'use strict';
 
+const process = require('process');
+
 const native = binding('util');
 
 const check = () => require('internal/validate');

@@ -2,7 +2,10 @@
 // Node. A value is a tag and then its contents. Objects are numbered as they begin, for later references to them.
 'use strict';
 
+const { Buffer } = require('internal/buffer');
+
 const types = binding('types');
+const { isOrdinaryObject } = binding('util');
 
 const HEADER = [0xff, 15];
 const ERRORS = { E: EvalError, R: RangeError, F: ReferenceError, S: SyntaxError, T: TypeError, U: URIError };
@@ -12,7 +15,15 @@ const VIEWS = [
   Int8Array, Uint8Array, Uint8ClampedArray, Int16Array, Uint16Array, Int32Array, Uint32Array, Float32Array, Float64Array,
   DataView, Buffer, BigInt64Array, BigUint64Array, Float16Array,
 ];
-const UNCLONEABLE = ['isProxy', 'isPromise', 'isWeakMap', 'isWeakSet', 'isSymbolObject', 'isGeneratorObject', 'isSharedArrayBuffer'];
+const UNCLONEABLE = [
+  'isProxy',
+  'isPromise',
+  'isWeakMap',
+  'isWeakSet',
+  'isSymbolObject',
+  'isGeneratorObject',
+  'isSharedArrayBuffer',
+];
 
 class Writer {
   #bytes = Buffer.allocUnsafeSlow(256);
@@ -31,9 +42,10 @@ class Writer {
     this.#bytes[at] = byte;
   }
 
-  #tag(tag, ...numbers) {
+  #tag(tag, first, second) {
     this.#byte(tag.charCodeAt(0));
-    for (const number of numbers) this.#varint(number);
+    if (first !== undefined) this.#varint(first);
+    if (second !== undefined) this.#varint(second);
   }
 
   #varint(number) {
@@ -59,7 +71,20 @@ class Writer {
     this.#raw(digits);
   }
 
+  // Most strings are keys and other short words, which are quicker to copy here than through Buffer.
+  #shortString(text) {
+    const start = this.#reserve(2 + text.length);
+    const bytes = this.#bytes;
+    let allBits = 0;
+    bytes[start] = 0x22;
+    bytes[start + 1] = text.length;
+    for (let i = 0; i < text.length; i++) allBits |= bytes[start + 2 + i] = text.charCodeAt(i);
+    if (allBits > 0xff) this.#size = start;
+    return allBits <= 0xff;
+  }
+
   #string(text) {
+    if (text.length < 0x80 && this.#shortString(text)) return;
     const isWide = /[^\0-\xff]/.test(text);
     const size = text.length * (isWide ? 2 : 1);
     if (isWide && (this.#size + 1 + Math.ceil((32 - Math.clz32(size)) / 7)) % 2 === 1) this.#byte(0); // Aligns the text.
@@ -74,6 +99,11 @@ class Writer {
       this.#value(object[key]);
     }
     return keys.length;
+  }
+
+  #record(object) {
+    this.#tag('o');
+    this.#tag('{', this.#properties(object, Object.keys(object)));
   }
 
   #array(array) {
@@ -115,10 +145,11 @@ class Writer {
   #object(object) {
     if (this.#ids.has(object)) return this.#tag('^', this.#ids.get(object));
     this.#ids.set(object, this.#ids.size);
+    if (isOrdinaryObject(object)) return this.#record(object);
+    if (Array.isArray(object) && !types.isProxy(object)) return this.#array(object);
     if (typeof object !== 'object' || UNCLONEABLE.some((test) => types[test](object))) {
       throw new Error(require('internal/web/structured_clone').cannotClone(object).message);
     }
-    if (Array.isArray(object)) return this.#array(object);
     if (types.isMap(object)) return this.#members(';', ':', [...Map.prototype.entries.call(object)].flat());
     if (types.isSet(object)) return this.#members("'", ',', [...Set.prototype.values.call(object)]);
     if (types.isDate(object)) return this.#double('D', object.getTime());
@@ -134,17 +165,22 @@ class Writer {
     }
     if (ArrayBuffer.isView(object)) {
       const name = object instanceof Buffer ? 'Buffer' : object[Symbol.toStringTag];
-      this.#tag('\\', VIEWS.findIndex((View) => View.name === name), object.byteLength);
+      this.#tag(
+        '\\',
+        VIEWS.findIndex((View) => View.name === name),
+        object.byteLength,
+      );
       return this.#raw(new Uint8Array(object.buffer, object.byteOffset, object.byteLength));
     }
-    this.#tag('o');
-    return this.#tag('{', this.#properties(object, Object.keys(object)));
+    return this.#record(object);
   }
 
   #value(value) {
     if (typeof value === 'string') return this.#string(value);
     if (typeof value === 'number') {
-      return Object.is(value, value | 0) ? this.#tag('I', ((value << 1) ^ (value >> 31)) >>> 0) : this.#double('N', value);
+      return Object.is(value, value | 0)
+        ? this.#tag('I', ((value << 1) ^ (value >> 31)) >>> 0)
+        : this.#double('N', value);
     }
     if (typeof value === 'boolean') return this.#tag(value ? 'T' : 'F');
     if (typeof value === 'bigint') return this.#bigint('Z', value);
@@ -203,7 +239,11 @@ class Reader {
 
   #bigint() {
     const bits = this.#varint();
-    const magnitude = BigInt(`0x0${this.#copy(bits >>> 1).reverse().toHex()}`);
+    const magnitude = BigInt(
+      `0x0${this.#copy(bits >>> 1)
+        .reverse()
+        .toHex()}`,
+    );
     return bits % 2 === 1 ? -magnitude : magnitude;
   }
 
@@ -221,7 +261,8 @@ class Reader {
 
   #addProperty = (object, key) => {
     const value = this.#value();
-    if (key in object) Object.defineProperty(object, key, { value, writable: true, enumerable: true, configurable: true });
+    if (key in object)
+      Object.defineProperty(object, key, { value, writable: true, enumerable: true, configurable: true });
     else object[key] = value;
   };
 

@@ -1,6 +1,7 @@
 // https://nodejs.org/api/readline.html#promises-api
 'use strict';
 
+const process = require('process');
 const ansi = require('internal/readline/cursor');
 const { InterfaceConstructor, askForPromise } = require('internal/readline/interface');
 const { validateBoolean, validateInteger, wrongType } = require('internal/validate');

@@ -1,6 +1,8 @@
 // https://nodejs.org/api/webstreams.html#utility-consumers
 'use strict';
 
+const { Buffer } = require('internal/buffer');
+
 async function buffer(stream) {
   return Buffer.concat(
     await Array.fromAsync(stream, (chunk) => (chunk instanceof Uint8Array ? chunk : Buffer.from(chunk))),

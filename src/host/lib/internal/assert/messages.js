@@ -1,6 +1,8 @@
 // How a failed comparison is worded.
 'use strict';
 
+const process = require('process');
+
 const { inspect, isDeepStrictEqual } = binding('util');
 
 const LINES_OF_CONTEXT = 5;

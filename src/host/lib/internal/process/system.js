@@ -81,6 +81,7 @@ module.exports = {
   constrainedMemory: () => native.memoryUsage()[3],
   cpuUsage,
   dlopen,
+  getActiveResourcesInfo: () => [...native.activeResources(), ...require('timers')[Symbol.for('retrace.active')]()],
   getBuiltinModule,
   kill,
   loadEnvFile,
@@ -92,4 +93,4 @@ module.exports = {
   umask,
   unref: refOrUnref('unref'),
 };
-unsupported('process', 'binding execve getActiveResourcesInfo setegid seteuid setgid setgroups setuid', module.exports);
+unsupported('process', 'binding execve setegid seteuid setgid setgroups setuid', module.exports);

@@ -2,6 +2,7 @@
 // The text, the cursor and the history are properties of the Interface, where programs read and write them.
 'use strict';
 
+const process = require('process');
 const ansi = require('internal/readline/cursor');
 const { stripVTControlCharacters } = require('internal/util/colors');
 

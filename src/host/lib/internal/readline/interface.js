@@ -2,6 +2,7 @@
 // Packages call and replace the methods whose names start with an underscore, so all work goes through them.
 'use strict';
 
+const process = require('process');
 const EventEmitter = require('events');
 const { StringDecoder } = require('string_decoder');
 const check = require('internal/validate');

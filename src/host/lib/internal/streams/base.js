@@ -2,6 +2,8 @@
 // A Duplex has two states, and its life is over only when both say so.
 'use strict';
 
+const { Buffer } = require('internal/buffer');
+const process = require('process');
 const EventEmitter = require('events');
 
 const { nextTick } = process;

@@ -1,6 +1,7 @@
 // https://nodejs.org/api/stream.html#streamduplexfromsrc and #streamcomposestreams
 'use strict';
 
+const { Buffer } = require('internal/buffer');
 const { abortError } = require('internal/streams/base');
 const { Duplex, PassThrough } = require('internal/streams/duplex');
 const { destroyAny, finished, hasReadableSide, hasWritableSide, isStream } = require('internal/streams/finished');

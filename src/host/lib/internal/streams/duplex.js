@@ -1,6 +1,7 @@
 // https://nodejs.org/api/stream.html#duplex-and-transform-streams
 'use strict';
 
+const process = require('process');
 const { begin } = require('internal/streams/base');
 const { Readable, ReadableState, startReading } = require('internal/streams/readable');
 const { WritableState, defineWritableSide, startWriting } = require('internal/streams/writable');

@@ -2,6 +2,7 @@
 // emitter that behaves like one. https://nodejs.org/api/stream.html#streamfinishedstream-options-callback
 'use strict';
 
+const process = require('process');
 const { abortError, streamError } = require('internal/streams/base');
 const check = require('internal/validate');
 

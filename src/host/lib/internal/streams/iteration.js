@@ -1,6 +1,8 @@
 // From a readable stream to an async iterator, and back.
 'use strict';
 
+const { Buffer } = require('internal/buffer');
+const process = require('process');
 const { streamError } = require('internal/streams/base');
 
 async function* readAll(stream, destroysOnReturn) {

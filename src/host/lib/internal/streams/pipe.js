@@ -1,6 +1,7 @@
 // https://nodejs.org/api/stream.html#readablepipedestination-options
 'use strict';
 
+const process = require('process');
 const { fail } = require('internal/streams/base');
 
 module.exports = function pipe(source, destination, options) {

@@ -1,6 +1,7 @@
 // https://nodejs.org/api/stream.html#streampipelinesource-transforms-destination-callback
 'use strict';
 
+const process = require('process');
 const { abortError, streamError } = require('internal/streams/base');
 const { PassThrough } = require('internal/streams/duplex');
 const { destroyAny, finished, hasReadableSide, isReadable, isStream } = require('internal/streams/finished');

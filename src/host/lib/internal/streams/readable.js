@@ -1,6 +1,8 @@
 // https://nodejs.org/api/stream.html#readable-streams. Packages read `_readableState`, so its fields have Node's names.
 'use strict';
 
+const { Buffer } = require('internal/buffer');
+const process = require('process');
 const Queue = require('internal/queue');
 const base = require('internal/streams/base');
 

@@ -1,6 +1,8 @@
 // https://nodejs.org/api/stream.html#writable-streams. Packages read `_writableState`, so its fields have Node's names.
 'use strict';
 
+const { Buffer } = require('internal/buffer');
+const process = require('process');
 const Queue = require('internal/queue');
 const base = require('internal/streams/base');
 

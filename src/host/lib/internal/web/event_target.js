@@ -1,6 +1,7 @@
 // https://dom.spec.whatwg.org/#events, with no tree: an event only ever visits its target.
 'use strict';
 
+const process = require('process');
 const check = require('internal/validate');
 const { defineInterface, inspectAs, kInspect, requireArguments } = require('internal/web/interface');
 
