@@ -28,7 +28,7 @@ function folderOf(count) {
   return made;
 }
 
-const cases = {};
+const cases = { ...require('./library-in-memory.js') };
 for (const [label, size] of [['100 B', 100], ['1 MB', 1e6]]) {
   const [ascii, mixed] = [textOf(size, ' '), `€${textOf(size, '€')}`];
   const [bytes, mixedBytes] = [Buffer.from(ascii), Buffer.from(mixed)];

@@ -35,10 +35,9 @@ std::string printable(std::string_view text) {
 std::string blanks_under(std::string_view text) {
   std::string blanks;
   for (const char *cursor = text.data(), *end = cursor + text.size(); cursor < end;) {
-    auto character = static_cast<UChar32>(syntax::read_code_point(cursor, end));
-    if ((U_GET_GC_MASK(character) & (U_GC_MN_MASK | U_GC_ME_MASK | U_GC_CF_MASK)) != 0) continue;
-    int width = u_getIntPropertyValue(character, UCHAR_EAST_ASIAN_WIDTH);
-    blanks += character == '\t' ? "\t" : width == U_EA_WIDE || width == U_EA_FULLWIDTH ? "  " : " ";
+    const char* start = cursor;
+    bool is_tab = syntax::read_code_point(cursor, end) == '\t';
+    blanks += is_tab ? "\t" : std::string(host::display_width({start, cursor}), ' ');
   }
   return blanks;
 }

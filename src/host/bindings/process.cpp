@@ -149,7 +149,8 @@ Result<Value> memory_usage(Vm& vm, const Call& /*call*/) {
   size_t resident = 0;
   uv_resident_set_memory(&resident);
   return numbers(vm, {static_cast<int64_t>(resident), static_cast<int64_t>(vm.used_bytes()),
-                      static_cast<int64_t>(uv_get_free_memory()), static_cast<int64_t>(uv_get_constrained_memory())});
+                      static_cast<int64_t>(uv_get_free_memory()), static_cast<int64_t>(uv_get_constrained_memory()),
+                      static_cast<int64_t>(vm.options.heap_limit)});
 }
 
 // (pid, signal)

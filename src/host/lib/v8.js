@@ -1,15 +1,22 @@
-// Retrace is not V8. It has only the serialization format in common with it.
+// Retrace is not V8. It shares the format of serialized values, and can measure its heap.
 'use strict';
 
 const { unsupported } = require('internal/unsupported');
 
+// Of V8's figures, those that mean something here.
+function getHeapStatistics() {
+  const [, used, , , limit] = binding('process').memoryUsage();
+  return { total_heap_size: used, total_available_size: limit - used, used_heap_size: used, heap_size_limit: limit };
+}
+
 module.exports = unsupported(
   'v8',
-  `cachedDataVersionTag getHeapSnapshot getHeapStatistics getHeapSpaceStatistics getHeapCodeStatistics
+  `cachedDataVersionTag getHeapSnapshot getHeapSpaceStatistics getHeapCodeStatistics
   getCppHeapStatistics setFlagsFromString Serializer Deserializer DefaultSerializer DefaultDeserializer
   takeCoverage stopCoverage writeHeapSnapshot queryObjects setHeapSnapshotNearHeapLimit
   setHeapProfileNearHeapLimit GCProfiler isStringOneByteRepresentation startCpuProfile startHeapProfile`,
   {
+    getHeapStatistics,
     promiseHooks: unsupported('v8.promiseHooks', 'createHook onInit onBefore onAfter onSettled'),
     startupSnapshot: unsupported(
       'v8.startupSnapshot',

@@ -8,3 +8,5 @@ for (const value of values) console.log(serialize(value).toString('hex'), deseri
 for (const action of [() => serialize(Symbol('s')), () => serialize([new WeakMap()]), () => deserialize(Buffer.from('nonsense')), () => deserialize(serialize(ring).subarray(0, 9))]) {
   try { action(); } catch ({ message }) { console.log(message); }
 }
+const { used_heap_size: used, heap_size_limit: limit } = require('v8').getHeapStatistics();
+console.log(used > 0 && used < limit);

@@ -5,9 +5,15 @@ const { ERR_MISSING_ARGS, codedError } = require('internal/errors');
 const { Socket } = require('internal/pipe');
 const { wrongType } = require('internal/validate');
 
+// These keep what structuredClone keeps. Node frames them otherwise, so both ends must be Retrace.
+const ADVANCED = {
+  parse: (line) => require('internal/serialization').deserialize(Uint8Array.fromBase64(line)),
+  stringify: (message) => require('internal/serialization').serialize(message).toBase64(),
+};
+
 // Gives `target`, a ChildProcess or `process`, its send, disconnect, connected and channel. Returns the socket.
 function attachChannel(target, fd, serialization) {
-  const { parse, stringify } = serialization === 'advanced' ? require('internal/child_process/serialization') : JSON;
+  const { parse, stringify } = serialization === 'advanced' ? ADVANCED : JSON;
   const socket = new Socket(fd).setEncoding('utf8');
   // Messages wait for the first listener, which a module may add only after it has loaded others.
   const unheard = [];
