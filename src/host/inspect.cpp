@@ -45,7 +45,7 @@ class Inspector {
       if (custom != value) return indent_lines(text_or_nothing(vm_, TRY(to_string(vm_, custom))), indentation_);
     }
     std::string text = TRY(std::ranges::count(path_, Value(target)) == 0 ? show_object(target) : show_cycle(target));
-    for (; proxies > 0; --proxies) text = TRY(paint("Proxy(", "special")) + text + TRY(paint(")", "special"));
+    for (; proxies > 0; --proxies) text.insert(0, TRY(paint("Proxy(", "special"))).append(TRY(paint(")", "special")));
     return text;
   }
 
@@ -144,7 +144,8 @@ class Inspector {
     bool may_share_line = options_.compact >= 1 && levels_inside < options_.compact;
     std::string text = lay_out(std::move(listing), options_, indentation_, may_share_line);
     if (bytes_by_level_.size() <= level_) bytes_by_level_.resize(level_ + 1);
-    if ((bytes_by_level_[level_] += text.size()) > kMaxBytesPerLevel) options_.depth = -1;
+    bytes_by_level_[level_] += text.size();
+    if (bytes_by_level_[level_] > kMaxBytesPerLevel) options_.depth = -1;
     return text;
   }
 

@@ -61,7 +61,7 @@ std::string without_shared_frames(std::string_view text, std::string_view cause_
     auto end = std::mismatch(first, frames.end(), std::ranges::find(cause_frames, *first), cause_frames.end()).first;
     if (end - first < kMinShared) continue;
     return fmt::format("{}\n    ... {} lines matching cause stack trace ...{}",
-                       std::string_view(text.data(), first[1].data()), end - first - 2,
+                       std::string_view(text.begin(), first->end()), end - first - 2,
                        text.substr(static_cast<size_t>(end[-1].data() - text.data())));
   }
   return std::string(text);

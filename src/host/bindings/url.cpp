@@ -24,8 +24,8 @@ Result<Value> to_record(Vm& vm, const Url& url) {
 
 // (input, base): undefined if either is no URL.
 Result<Value> parse(Vm& vm, const Call& call) {
-  std::optional<Url> base;
-  if (call[1].is_string() && !(base = Url::parse(text_of(vm, call[1])))) return Value::undefined();
+  std::optional<Url> base = call[1].is_string() ? Url::parse(text_of(vm, call[1])) : std::nullopt;
+  if (call[1].is_string() && !base) return Value::undefined();
   std::optional<Url> url = Url::parse(text_of(vm, call[0]), base ? &*base : nullptr);
   return url ? to_record(vm, *url) : Value::undefined();
 }
