@@ -6,7 +6,7 @@
 
 #include "host/bindings/registry.h"
 #include "host/encoding.h"
-#include "runtime/array_buffer.h"
+#include "host/growing_bytes.h"
 #include "runtime/typed_array.h"
 #include "runtime/utf8.h"
 
@@ -30,6 +30,18 @@ Result<Value> byte_length(Vm& vm, const Call& call) {
 Result<Value> encode_text(Vm& vm, const Call& call) {
   StringView text = call[0].as_string()->view(vm);
   return count_of(encode(text, encoding_of(call[1]), bytes_of(call[2], call[3], call[4])));
+}
+
+// (text, encoding) gives an ArrayBuffer of just the right size.
+Result<Value> encode_whole(Vm& vm, const Call& call) {
+  StringView text = call[0].as_string()->view(vm);
+  Encoding encoding = encoding_of(call[1]);
+  GrowingBytes bytes;
+  if (size_t size = encoded_size(text, encoding); size > 0) {
+    if (encoding == Encoding::Utf8 && size == text.length()) encoding = Encoding::Latin1;  // ASCII is only copied.
+    bytes.commit(encode(text, encoding, bytes.room(size)));
+  }
+  return bytes.release(vm);
 }
 
 // (text, target) gives { read, written }.
@@ -128,6 +140,7 @@ constexpr PropertySpec kFunctions[]{
     method("decode", decode_bytes, 4),
     method("encode", encode_text, 5),
     method("encodeInto", encode_into, 2),
+    method("encodeWhole", encode_whole, 2),
     method("fill", fill, 5),
     method("isAnyArrayBuffer", is_any_array_buffer, 1),
     method("isAscii", holds_ascii, 1),

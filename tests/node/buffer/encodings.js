@@ -39,5 +39,6 @@ for (const encoding of ['base64', 'base64url', 'hex']) {
     return [text, Buffer.from(text, encoding).toString('latin1'), Buffer.from(marred, encoding).toString('latin1')];
   });
 }
+reportMany('every digit', 256, (i) => Buffer.from(`${'A'.repeat(i % 32)}${String.fromCharCode(i)}${'B'.repeat(40)}`, 'base64'));
 reportMany('long utf8', 60, (i, text = some(texts).join('').repeat(9)) => [Buffer.byteLength(text), Buffer.from(text).toString()]);
 reportMany('validity', 200, (i, bytes = Buffer.from(some(runs).flat())) => [bytes.toString('hex'), isUtf8(bytes), isAscii(bytes)]);

@@ -75,10 +75,7 @@ function fromString(text, id) {
     reserve(text.length * 3);
     return takeFromPool(encode(text, id, pool, poolUsed));
   }
-  const size = sizeOf(text, id);
-  const buffer = allocate(size);
-  const written = encode(text, id, buffer);
-  return written === size ? buffer : new PlainBuffer(buffer.buffer, buffer.byteOffset, written);
+  return new PlainBuffer(native.encodeWhole(text, id));
 }
 
 function fromArrayLike(values) {

@@ -15,10 +15,7 @@ class TextEncoder {
   }
 
   encode(input = '') {
-    const text = `${input}`;
-    const bytes = new Uint8Array(native.byteLength(text, UTF8));
-    native.encode(text, UTF8, bytes);
-    return bytes;
+    return new Uint8Array(native.encodeWhole(`${input}`, UTF8));
   }
 
   encodeInto(source, target) {
