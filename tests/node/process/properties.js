@@ -29,6 +29,10 @@ console.log(Object.keys(process.memoryUsage()), process.memoryUsage().heapUsed >
 console.log(process.kill(process.pid, 0), code(() => process.kill(process.pid, 'SIGNONE')), code(() => process.on('SIGKILL', () => {})), code(() => process.nextTick(1)));
 console.log(process.getBuiltinModule('node:events') === require('events'), process.getBuiltinModule('absent'));
 console.log(['--no-warnings', 'no_deprecation', 'r', '--timeout', 'absent'].map((flag) => process.allowedNodeEnvironmentFlags.has(flag)));
+setTimeout(() => {}, 1);
+setTimeout(() => {}, 1).unref();
+setImmediate(() => {});
+console.log(process.getActiveResourcesInfo());
 process.on('exit', (status) => {
   console.log('exit', status);
   process.exit(9);
