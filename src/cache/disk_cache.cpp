@@ -105,6 +105,7 @@ DiskCache::Entry* DiskCache::attach(Source& source, Budget& budget) {
   source.cache_entry = static_cast<int32_t>(entries_.size());
   Entry& entry = entries_.emplace_back(source, text, std::move(key), std::move(file_name), std::move(pack));
   by_file_name_.emplace(entry.file_name, source.cache_entry);
+  young_roots_.push_back(&source);
   entry.is_bundled = is_bundled;
   if (is_built_in(source)) entry.name = kLibraryName;
   if (main_ == nullptr && !is_built_in(source) && !is_generated(source)) main_ = &source;
@@ -152,7 +153,9 @@ std::optional<bytecode::CompileError> DiskCache::load_body(Code& code) {
 // Where one text is compiled many times, the first Code of a function that the JIT takes up speaks for them all.
 void DiskCache::remember(Entry& entry, Code& code) {
   Code*& known = entry.codes[code.info->id];
-  if (known == nullptr || known->compiler_data == nullptr) known = &code;
+  if (known == &code || (known != nullptr && known->compiler_data != nullptr)) return;
+  known = &code;
+  young_roots_.push_back(&code);
 }
 
 bool DiskCache::on_prepared(Code& code) {
@@ -224,6 +227,9 @@ void DiskCache::on_regexp_compiled(std::string_view pattern, std::span<const uin
 }
 
 void DiskCache::mark_roots(gc::Marker& marker) {
+  for (const Cell* cell : young_roots_) marker.mark(cell);
+  young_roots_.clear();
+  if (!marker.is_full()) return;
   for (const Entry& entry : entries_) {
     marker.mark(&entry.source);
     for (auto [id, code] : entry.codes) marker.mark(code);

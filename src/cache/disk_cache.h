@@ -72,7 +72,7 @@ class DiskCache final : public CodeCache {
   std::optional<Store::File> find_in_bundle(const Source& source, const std::string& file_name);
   std::unique_ptr<Pack> open_pack(const Source& source, Store::File file, const Key& key, std::string_view text);
   std::optional<ByteSpan> read(Entry& entry, const Record& record);
-  static void remember(Entry& entry, Code& code);
+  void remember(Entry& entry, Code& code);
   static const PackName& name_of(Entry& entry);
   void collect_compiler_data(Entry& entry);
   bool is_public(const Entry& entry) const;
@@ -89,6 +89,7 @@ class DiskCache final : public CodeCache {
   std::string bundle_name_;  // Empty until a second source is looked for.
   std::optional<Bundle> bundle_;
   std::deque<Entry> entries_;
+  std::vector<const Cell*> young_roots_;  // What the entries have gained since the last collection.
   std::unordered_map<std::string_view, int32_t> by_file_name_;
   std::unordered_map<uint64_t, SavedRegExp> regexps_;  // Those of every pack, by the hash of the pattern.
   Budget files_{8192, 1 << 30}, large_generated_{32, 16 << 20}, small_{64, 1 << 20};

@@ -151,6 +151,13 @@ void PackBuilder::finish_record(RecordKey key, Writer::Mark start) {
   contents_.align(kAlignment);
 }
 
+void PackBuilder::carry(Record record, ByteSpan bytes) {
+  record.offset = contents_.mark().size + carried_size_;
+  records_.push_back(record);
+  carried_.emplace_back(bytes.data(), round_up(bytes.size(), kAlignment));
+  carried_size_ += carried_.back().size();
+}
+
 void PackBuilder::sort() { std::ranges::sort(records_, {}, &Record::key); }
 
 std::vector<ByteSpan> PackBuilder::finish(const PackName& name, const Key& key, std::string_view text) {
@@ -164,7 +171,7 @@ std::vector<ByteSpan> PackBuilder::finish(const PackName& name, const Key& key, 
                       .file_size = 0,
                       .text_size = text.size(),
                       .text_checksum = text_checksum_ ? *text_checksum_ : checksum_of(bytes_of(text))};
-  header.file_size = header.first_record() + contents_.mark().size + text.size();
+  header.file_size = header.first_record() + contents_.mark().size + carried_size_ + text.size();
   if (header.file_size > kLargestPack) return {};
   front_.resize(header.first_record());
   std::memcpy(front_.data(), &header, sizeof(header));
@@ -174,6 +181,7 @@ std::vector<ByteSpan> PackBuilder::finish(const PackName& name, const Key& key, 
   std::memcpy(front_.data(), &header, sizeof(header));
   std::vector<ByteSpan> parts{front_};
   contents_.for_each_piece({}, [&](ByteSpan piece) { parts.push_back(piece); });
+  parts.insert(parts.end(), carried_.begin(), carried_.end());
   parts.push_back(bytes_of(text));
   return parts;
 }

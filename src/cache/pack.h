@@ -102,7 +102,8 @@ class PackBuilder {
   }
   bool empty() const { return records_.empty(); }
 
-  // Adds the intact records of `old` that were not added anew and that `keep` accepts.
+  // Adds the intact records of `old` that were not added anew and that `keep` accepts. They are not copied, and
+  // nothing can be added after them.
   void carry_over(Pack& old, auto keep) {
     text_checksum_ = old.text_checksum();
     sort();
@@ -110,7 +111,7 @@ class PackBuilder {
     for (const Record& record : old.records()) {
       if (std::ranges::binary_search(std::span(records_).first(added), record.key(), {}, &Record::key)) continue;
       std::optional<ByteSpan> bytes = keep(record) ? old.read(record) : std::nullopt;
-      if (bytes) add(record.key(), [&](Writer& out) { out.may_borrow = true, out.append(*bytes); });
+      if (bytes) carry(record, *bytes);
     }
   }
 
@@ -119,10 +120,13 @@ class PackBuilder {
 
  private:
   void finish_record(RecordKey key, Writer::Mark start);
+  void carry(Record record, ByteSpan bytes);
   void sort();
 
   std::vector<Record> records_;
   Writer contents_;
+  std::vector<ByteSpan> carried_;  // Records in the old pack, which follow the contents.
+  uint64_t carried_size_ = 0;
   std::optional<uint64_t> text_checksum_;  // If an old pack had it.
   std::vector<uint8_t> front_;             // All that comes before the records.
 };
