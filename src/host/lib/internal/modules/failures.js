@@ -41,7 +41,11 @@ exports.unknownScheme = (url) =>
 
 exports.wrongImportType = (url, type) => {
   if (type === '') {
-    return coded(TypeError, 'ERR_IMPORT_ATTRIBUTE_MISSING', `Module "${url}" needs an import attribute of "type: json"`);
+    return coded(
+      TypeError,
+      'ERR_IMPORT_ATTRIBUTE_MISSING',
+      `Module "${url}" needs an import attribute of "type: json"`,
+    );
   }
   if (type === 'json') {
     return coded(TypeError, 'ERR_IMPORT_ATTRIBUTE_TYPE_INCOMPATIBLE', `Module "${url}" is not of type "json"`);
