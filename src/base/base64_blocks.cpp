@@ -9,7 +9,7 @@
 #include "base/lanes.h"
 
 // The header declares a function with C's name for bool.
-#define _Bool bool  // NOLINT(bugprone-reserved-identifier)
+#define _Bool bool  // NOLINT(bugprone-reserved-identifier,readability-identifier-naming)
 #include <sys/platform/x86.h>
 
 namespace retrace {

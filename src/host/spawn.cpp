@@ -75,8 +75,9 @@ class Child {
     for (int place = 0; place < count; ++place) {
       int& source = sources_[place];
       if (source < 0 && place > STDERR_FILENO) continue;
-      if (source < 0 && (source = open(_PATH_DEVNULL, O_RDWR | O_CLOEXEC)) < 0) return false;
-      if (source < count && (source = fcntl(source, F_DUPFD_CLOEXEC, count)) < 0) return false;
+      if (source < 0) source = open(_PATH_DEVNULL, O_RDWR | O_CLOEXEC);
+      if (source >= 0 && source < count) source = fcntl(source, F_DUPFD_CLOEXEC, count);
+      if (source < 0) return false;
     }
     for (int place = 0; place < count; ++place) {
       if (sources_[place] < 0) continue;
@@ -100,7 +101,8 @@ class Child {
 };
 
 [[gnu::noinline]] pid_t start(Child& child, volatile int& failure) {
-  pid_t pid = vfork();  // NOLINT(clang-analyzer-security.insecureAPI.vfork)
+  // posix_spawn cannot change the user.
+  pid_t pid = vfork();  // NOLINT(bugprone-unsafe-functions,clang-analyzer-security.insecureAPI.vfork)
   if (pid != 0) return pid < 0 ? -errno : pid;
   failure = child.become_program();  // NOLINT(clang-analyzer-unix.Vfork)
   _exit(127);

@@ -31,14 +31,13 @@ class Normalizer {
       Char* name = end;
       while (next < last && *next != '/') *end++ = static_cast<Char>(*next++);
       if (next < last) ++next;
-      if (end == name || (end == name + 1 && name[0] == '.')) {
+      bool is_parent = end == name + 2 && name[0] == '.' && name[1] == '.';
+      if (end == name || (end == name + 1 && name[0] == '.') || (is_parent && is_absolute_ && name == floor_)) {
         end = name;
-      } else if (end != name + 2 || name[0] != '.' || name[1] != '.') {
+      } else if (!is_parent) {
         *end++ = '/';
       } else if (name > floor_) {
         for (end = name - 1; end > floor_ && end[-1] != '/';) --end;
-      } else if (is_absolute_) {
-        end = name;
       } else {
         *end++ = '/';
         floor_ = end;
