@@ -6,7 +6,7 @@
 #include "cache/disk_cache.h"
 #include "interpreter/interpreter.h"
 #ifdef RETRACE_JIT
-#include "jit/tiering/tracing_jit.h"
+#include "jit/tiering/jit.h"
 #include "jit/x64/regexp_compiler.h"
 #endif
 
@@ -30,14 +30,14 @@ RuntimeHooks hooks_for([[maybe_unused]] const Options& options) {
 Engine::Engine(const Options& options, const void* stack_base, std::optional<cache::Settings> cache)
     : vm_(options, hooks_for(options), stack_base) {
 #ifdef RETRACE_JIT
-  if (options.jit != JitMode::Off && jit::Backend::supports_this_machine())
-    compiler_ = std::make_unique<jit::TracingJit>(vm_);
+  if (options.jit != JitMode::Off && jit::Backend::supports_this_machine()) compiler_ = std::make_unique<jit::Jit>(vm_);
 #endif
   if (std::optional<cache::BuildId> build = cache ? cache::build_id() : std::nullopt) {
     // Traces need SSE4.1, or there is no compiler. Nothing else is beyond the x86-64 baseline.
-    uint16_t cpu_features = compiler_ != nullptr ? 1 : 0;
-    cache_ = std::make_unique<cache::DiskCache>(vm_, std::move(*cache),
-                                                cache::EngineKey{*build, cpu_features, options.jit, options.stress});
+    uint8_t cpu_features = compiler_ != nullptr ? 1 : 0;
+    cache_ = std::make_unique<cache::DiskCache>(
+        vm_, std::move(*cache),
+        cache::EngineKey{*build, cpu_features, options.specializes, options.jit, options.stress});
   }
   vm_.realm = Realm::create(vm_);
 }

@@ -99,7 +99,7 @@ Result<Value> reflect_set_prototype_of(Vm& vm, const Call& call) {
 }
 
 constexpr PropertySpec kFunctions[]{
-    method("apply", reflect_apply, 3),
+    method("apply", reflect_apply, 3, NativeId::ReflectApply),
     method("construct", reflect_construct, 2),
     method("defineProperty", reflect_define_property, 3),
     method("deleteProperty", reflect_delete_property, 2),

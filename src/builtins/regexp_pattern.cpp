@@ -108,7 +108,7 @@ void PatternService::Matcher::compile_native(regexp::Program& program, bool is_w
     if (program.install(vm_.code_space, saved, is_wide)) vm_.stats.count("regexp.loaded");
     return;
   }
-  PhaseScope phase(vm_.stats, Phase::Compiling);
+  PhaseScope phase(vm_.stats, Phase::CompilingRegExps);
   std::vector<uint8_t> code = vm_.hooks.generate_regexp(program, is_wide);
   if (!program.install(vm_.code_space, code, is_wide)) return;
   vm_.stats.count("regexp.native");

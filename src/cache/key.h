@@ -21,7 +21,8 @@ struct EngineKey {
   bool operator==(const EngineKey&) const = default;
 
   BuildId build{};
-  uint16_t cpu_features = 0;  // Those that machine code may use, as the back end numbers them.
+  uint8_t cpu_features = 0;  // Those that machine code may use, as the back end numbers them.
+  bool specializes = true;
   JitMode jit = JitMode::All;
   Stress stress = Stress::None;
 };

@@ -43,7 +43,8 @@ Compiled code is kept for later runs. `warm` runs FILE, then compiles and keeps 
       --no-cache          neither read nor write the code cache
       --portable          with warm: let every user read the cache
 
-      --jit=MODE          all (default), trace or off
+      --jit=MODE          all (default), trace, function, baseline or off
+      --no-specialize     make no variants of a function for its callbacks
       --stress=MODE       jit: compile at once; deopt: take exits at random; gc: collect very often
       --stats[=json]      at exit, print times and counters on standard error
       --dump=LIST         print any of bytecode,traces,ir,asm on standard error
@@ -65,6 +66,7 @@ enum LongOption : int {
   kStats,
   kDump,
   kNoCache,
+  kNoSpecialize,
   kPortable,
   kImport,
   kInputType,
@@ -95,6 +97,7 @@ constexpr option kLongOptions[]{
     {"stats", optional_argument, nullptr, kStats},
     {"dump", required_argument, nullptr, kDump},
     {"no-cache", no_argument, nullptr, kNoCache},
+    {"no-specialize", no_argument, nullptr, kNoSpecialize},
     {"portable", no_argument, nullptr, kPortable},
     {"check", no_argument, nullptr, 'c'},
     {"interactive", no_argument, nullptr, 'i'},
@@ -151,7 +154,11 @@ struct Choice {
   T value;
 };
 
-constexpr Choice<JitMode> kJitModes[]{{"all", JitMode::All}, {"trace", JitMode::Trace}, {"off", JitMode::Off}};
+constexpr Choice<JitMode> kJitModes[]{{"all", JitMode::All},
+                                      {"trace", JitMode::Trace},
+                                      {"function", JitMode::Function},
+                                      {"baseline", JitMode::Baseline},
+                                      {"off", JitMode::Off}};
 constexpr Choice<Stress> kStressModes[]{{"jit", Stress::Jit}, {"deopt", Stress::Deopt}, {"gc", Stress::Gc}};
 constexpr Choice<bool Options::Dump::*> kDumps[]{{"bytecode", &Options::Dump::bytecode},
                                                  {"traces", &Options::Dump::traces},
@@ -288,7 +295,7 @@ std::string apply_option(CommandLine& line, int option, const char* argument, st
       launch.has_timeout = true;
       return unless(line.timeout_seconds > 0, "--timeout", "a duration such as 500ms, 10s or 2m");
     case kJit:
-      return unless(choose(kJitModes, value, line.engine.jit), "--jit", "all, trace or off");
+      return unless(choose(kJitModes, value, line.engine.jit), "--jit", "all, trace, function, baseline or off");
     case kStress:
       return unless(choose(kStressModes, value, line.engine.stress), "--stress", "jit, deopt or gc");
     case kStats:
@@ -297,6 +304,9 @@ std::string apply_option(CommandLine& line, int option, const char* argument, st
       return unless(argument == nullptr || line.stats_as_json, "--stats", "json or nothing");
     case kDump:
       return unless(parse_dumps(value, line.engine.dump), "--dump", "a list of bytecode, traces, ir and asm");
+    case kNoSpecialize:
+      line.engine.specializes = false;
+      return "";
     case kNoCache:
       line.uses_cache = false;
       return line.engine.is_warming ? "--no-cache leaves nothing to warm" : "";

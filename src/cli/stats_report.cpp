@@ -9,10 +9,18 @@ namespace retrace::cli {
 namespace {
 
 constexpr std::pair<Phase, std::string_view> kPhases[]{
-    {Phase::Parsing, "parsing"},     {Phase::Interpreting, "interpreting"},
-    {Phase::Recording, "recording"}, {Phase::Compiling, "compiling"},
-    {Phase::Native, "native"},       {Phase::Collecting, "collecting"},
-    {Phase::Loading, "loading"},     {Phase::Binding, "binding"},
+    {Phase::Parsing, "parsing"},
+    {Phase::Interpreting, "interpreting"},
+    {Phase::Recording, "recording"},
+    {Phase::Profiling, "profiling"},
+    {Phase::CompilingTraces, "compiling_traces"},
+    {Phase::CompilingBaseline, "compiling_baseline"},
+    {Phase::CompilingFunctions, "compiling_functions"},
+    {Phase::CompilingRegExps, "compiling_regexps"},
+    {Phase::Native, "native"},
+    {Phase::Collecting, "collecting"},
+    {Phase::Loading, "loading"},
+    {Phase::Binding, "binding"},
     {Phase::Saving, "saving"},
 };
 static_assert(std::size(kPhases) == static_cast<size_t>(Phase::Count));

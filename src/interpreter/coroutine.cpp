@@ -92,7 +92,7 @@ Coroutine& save(Vm& vm, Frame& frame, Register coroutine_register, Coroutine::St
   if (StackLimit::stack_pointer() - frame_size < vm.stack_limit.address) [[unlikely]]
     return vm.stack_overflow();
 
-  auto* frame = new (alloca(frame_size)) Frame{vm.top_frame, code, point.next, nullptr, nullptr};
+  auto* frame = new (alloca(frame_size)) Frame{vm.top_frame, code, nullptr, {point.next}, nullptr};
   Value* registers = frame->registers();
   Field<Value>* saved = coroutine.saved();
   for (Register live : point.live) registers[live] = std::exchange(*saved++, {});
@@ -101,6 +101,11 @@ Coroutine& save(Vm& vm, Frame& frame, Register coroutine_register, Coroutine::St
     vm.exception = value;
   } else {
     registers[point.result] = value;
+    if (code->call_countdown > 0) {
+      --code->call_countdown;
+    } else if (vm.compiler != nullptr) {
+      resume = Resume::ThroughCompiler;
+    }
   }
 
   RealmScope realm(vm, code->realm);

@@ -13,6 +13,7 @@
 
 namespace retrace {
 
+struct Accessor;
 class Code;
 class Shape;
 class Vm;
@@ -41,6 +42,9 @@ BYTECODE_VALUE_OPS(OP)
 
 // What NewObject gives, in the current realm.
 Shape* literal_shape(Vm& vm, uint32_t expected_properties);
+// Of an `arguments` that maps no parameter. Its slots are `length`, the callee or else that accessor, and the iterator.
+Shape* arguments_shape(Vm& vm, bool has_callee);
+Accessor* forbidden_callee(Vm& vm);
 
 // The tests of the comparing jumps, as booleans, before `when` is applied.
 Result<Value> execute(Vm& vm, Code& code, const bytecode::op::JumpIfEqual& op, Value left, Value right);

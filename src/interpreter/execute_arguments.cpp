@@ -106,25 +106,30 @@ struct ArgumentsState : Record {
 
 ArgumentsState& state_of(Vm& vm) { return vm.realm->state<ArgumentsState>(vm, Realm::State::Arguments); }
 
-// With its named properties, and no elements yet.
 template <typename T>
-T* create_arguments(Vm& vm, Field<Shape*>& shape, const Call& call, Value callee) {
+Shape* shape_for(Vm& vm, Field<Shape*>& shape, Attributes callee) {
   if (shape.get() == nullptr) [[unlikely]] {
     Shape* made = Shape::root(vm, kClassOf<T>, vm.intrinsic(Intrinsic::ObjectPrototype), 3)
                       ->with_property(vm, Atom::length, kHidden)
-                      ->with_property(vm, Atom::callee, callee.is<Accessor>() ? kAccessor : kHidden)
+                      ->with_property(vm, Atom::callee, callee)
                       ->with_property(vm, WellKnown::iterator, kHidden);
     shape.set(vm, &state_of(vm), made);
   }
+  return shape;
+}
+
+// With its named properties, and no elements yet.
+template <typename T>
+T* create_arguments(Vm& vm, const Shape* shape, const Call& call, Value callee) {
   Value values = vm.intrinsic(Intrinsic::ArrayValues);
-  T* object = make_object<T>(vm, shape.get());
+  T* object = make_object<T>(vm, shape);
   object->slot(shape->location_of(0)).initialize(Value::integer(call.count));
   object->slot(shape->location_of(1)).initialize(callee);
   object->slot(shape->location_of(2)).initialize(values);
   return object;
 }
 
-Object* create_unmapped(Vm& vm, Field<Shape*>& shape, const Call& call, Value callee) {
+Object* create_unmapped(Vm& vm, const Shape* shape, const Call& call, Value callee) {
   auto* object = create_arguments<UnmappedArguments>(vm, shape, call, callee);
   if (call.count == 0) return object;
   allocate_elements(vm, object, call.count);
@@ -135,24 +140,35 @@ Object* create_unmapped(Vm& vm, Field<Shape*>& shape, const Call& call, Value ca
 
 }  // namespace
 
-Result<Value> execute(Vm& vm, Code&, const op::NewArguments&) {
+Shape* arguments_shape(Vm& vm, bool has_callee) {
+  return has_callee ? shape_for<UnmappedArguments>(vm, state_of(vm).sloppy_shape, kHidden)
+                    : shape_for<UnmappedArguments>(vm, state_of(vm).strict_shape, kAccessor);
+}
+
+Accessor* forbidden_callee(Vm& vm) {
   ArgumentsState& state = state_of(vm);
   if (state.forbidden_callee.get() == nullptr) [[unlikely]] {
     Value thrower = vm.intrinsic(Intrinsic::ThrowTypeError);
     state.forbidden_callee.set(vm, &state, Accessor::create(vm, thrower, thrower));
   }
-  return create_unmapped(vm, state.strict_shape, *vm.top_frame->call, state.forbidden_callee.get());
+  return state.forbidden_callee;
+}
+
+Result<Value> execute(Vm& vm, Code&, const op::NewArguments&) {
+  return create_unmapped(vm, arguments_shape(vm, false), *vm.top_frame->call, forbidden_callee(vm));
 }
 
 Result<Value> execute(Vm& vm, Code& code, const op::NewMappedArguments&, Value scope) {
   const Call& call = *vm.top_frame->call;
   const std::vector<uint32_t>& slots = code.body->parameter_slots;
   uint32_t count = call.count;
-  if (count == 0 || slots.empty()) return create_unmapped(vm, state_of(vm).sloppy_shape, call, call.callee());
+  if (count == 0 || slots.empty()) return create_unmapped(vm, arguments_shape(vm, true), call, call.callee());
 
-  auto* object = create_arguments<MappedArguments>(vm, state_of(vm).mapped_shape, call, call.callee());
+  Shape* shape = shape_for<MappedArguments>(vm, state_of(vm).mapped_shape, kHidden);
+  auto* object = create_arguments<MappedArguments>(vm, shape, call, call.callee());
   auto* parameters = make_cell<Parameters>(vm, count * sizeof(Parameters::Entry));
   parameters->scope = scope.as_if<Scope>();
+  if (parameters->scope != nullptr) parameters->scope->flags = 0;  // Stores through the object are not watched.
   parameters->count = count;
   for (uint32_t index = 0; index < count; ++index) {
     Parameters::Entry& entry = parameters->entries()[index];

@@ -3,6 +3,7 @@
 
 #include "interpreter/execute.h"
 #include "interpreter/fast_paths.h"
+#include "runtime/scope_watch.h"
 
 namespace retrace {
 
@@ -89,6 +90,9 @@ Result<Value> execute(Vm& vm, Code& code, const op::GetScopedConstant& op, Value
 }
 
 Result<void> execute(Vm& vm, Code& code, const op::SetScoped& op, Value scope, Value value) {
+  TRY_FAST(scope, value);
+  note_variable_changes(vm, *FastPaths::scope_at(scope, op.depth), op.slot);
+  code.feedback_at(&op) = kDidOnce;
   return FastPaths{vm, code}.complete(op, scope, value);
 }
 

@@ -288,13 +288,18 @@ struct FastPaths {
     return static_cast<GlobalCell*>(code.caches[cache].access.value.as_cell());
   }
   FAST bool run(const op::NewScope& op, Value& result, Value parent) const {
-    return give(result, Scope::create(vm, parent, op.size));
+    Scope* scope = Scope::create(vm, parent, op.size);
+    if (std::exchange(code.feedback_at(&op), kDidOnce) == 0) [[unlikely]]
+      scope->flags = Scope::kFirst;
+    return give(result, scope);
   }
   FAST bool run(const OneOf<op::GetScoped, op::GetScopedConstant> auto& op, Value& result, Value scope) const {
     return give(result, scope_at(scope, op.depth)->slot(op.slot));
   }
   FAST bool run(const op::SetScoped& op, Value&, Value scope, Value value) const {
     Scope* owner = scope_at(scope, op.depth);
+    if ((owner->flags & Scope::kWatched) != 0 && code.feedback_at(&op) != kDidOnce) [[unlikely]]
+      return false;
     store(owner, owner->slot(op.slot), value);
     return true;
   }

@@ -95,12 +95,9 @@ template <typename Op>
 }
 
 const Instruction* switch_target(const Code& code, const op::Switch& op, Value value) {
-  if (value.is_double()) value = Value::number(value.as_double() + 0.0);  // The sum makes -0 an integer.
-  if (value.is_int32()) {
-    const bytecode::SwitchTable& table = code.body->switch_tables[op.table];
-    auto index = static_cast<size_t>(int64_t{value.as_int32()} - table.lowest);
-    if (index < table.targets.size()) return code.body->at(table.targets[index]);
-  }
+  const bytecode::SwitchTable& table = code.body->switch_tables[op.table];
+  auto index = static_cast<uint32_t>(switch_index(value, table.lowest));
+  if (index < table.targets.size()) return code.body->at(table.targets[index]);
   return reinterpret_cast<const Instruction*>(&op + 1);
 }
 
@@ -118,7 +115,7 @@ const Instruction* switch_target(const Code& code, const op::Switch& op, Value v
 
 // Makes the memory the top frame, about to run a closure of this code.
 [[gnu::always_inline]] inline Frame* push_frame(Vm& vm, void* memory, Code& code, const Call& call, const Call* kept) {
-  auto* frame = new (memory) Frame{vm.top_frame, &code, code.start, nullptr, kept};
+  auto* frame = new (memory) Frame{vm.top_frame, &code, nullptr, {code.start}, kept};
   vm.top_frame = frame;
   Value* registers = frame->registers();
   const Value* slots = call.slots;
@@ -136,9 +133,9 @@ const Instruction* switch_target(const Code& code, const op::Switch& op, Value v
   return frame;
 }
 
-[[gnu::always_inline]] inline Result<Value> enter(Vm& vm, const Call& call, Code& code) {
+[[gnu::always_inline]] inline Result<Value> enter(Vm& vm, const Call& call, Code& code, Resume how) {
   Frame* frame = push_frame(vm, alloca(code.frame_size), code, call, &call);
-  Result<Value> result = run_frame(vm, *frame, Resume::Normally);
+  Result<Value> result = run_frame(vm, *frame, how);
   vm.top_frame = frame->caller;
   return result;
 }
@@ -149,13 +146,14 @@ const Instruction* switch_target(const Code& code, const op::Switch& op, Value v
   if (!fast.is_cell(callee) || callee.as_cell()->kind != CellKind::Closure) return nullptr;
   const Vm& vm = fast.vm;
   Code* code = static_cast<Closure*>(callee.as_cell())->code;
-  if (code->entry != interpret || code->realm != vm.realm || vm.is_recording || vm.is_terminating() ||
-      !vm.frame_stack.has_room_for(sizeof(Call) + code->frame_size)) [[unlikely]]
+  if (code->call_countdown <= 0 || code->realm != vm.realm || vm.is_recording || vm.is_terminating() ||
+      !vm.frame_stack.has_room_for(sizeof(Call) + code->frame_size + Call::kReadableBytes)) [[unlikely]]
     return nullptr;
   return code;
 }
 
 [[gnu::always_inline]] inline Value* push_nested(Vm& vm, Code& code, const Call call) {
+  --code.call_countdown;
   uint8_t* memory = vm.frame_stack.top;
   vm.frame_stack.top = memory + sizeof(Call) + code.frame_size;
   const Call* kept = new (memory) Call{call.slots, call.count, call.new_target};
@@ -184,24 +182,47 @@ const Instruction* switch_target(const Code& code, const op::Switch& op, Value v
   return true;
 }
 
-[[gnu::noinline]] Result<Value> enter_slowly(Vm& vm, const Call& call, Code& code) {
+[[gnu::noinline]] Result<Value> enter_slowly(Vm& vm, const Call& call, Code& code, Resume how) {
   TRY(vm.check_stack());
   TRY(vm.poll());
   PhaseScope phase(vm.stats, Phase::Interpreting);
   RealmScope realm(vm, code.realm);
-  TRY(code.prepare(vm));
   if (!has_room_for(vm, code)) return vm.stack_overflow();
-  return enter(vm, call, code);
+  return enter(vm, call, code, how);
+}
+
+[[gnu::always_inline]] inline Result<Value> check_and_enter(Vm& vm, const Call& call, Code& code, Resume how) {
+  if (code.realm != vm.realm || !has_room_for(vm, code) || vm.is_terminating() || vm.stats.is_in(Phase::Native))
+      [[unlikely]]
+    return enter_slowly(vm, call, code, how);
+  return enter(vm, call, code, how);
+}
+
+[[gnu::noinline]] Result<Value> prepare_or_hand_over(Vm& vm, const Call& call, Code& code) {
+  TRY(vm.check_stack());
+  RealmScope realm(vm, code.realm);
+  if (!code.is_prepared()) TRY(code.prepare(vm));
+  if (vm.compiler == nullptr) code.call_countdown = vm.hot_call_threshold;
+  return code.call_countdown > 0 ? interpret(vm, call) : vm.compiler->on_hot_call(call);
 }
 
 }  // namespace
 
 Result<Value> interpret(Vm& vm, const Call& call) {
   Code& code = *static_cast<Closure*>(call.callee())->code;
-  if (code.realm != vm.realm || !has_room_for(vm, code) || vm.is_terminating() || vm.stats.is_in(Phase::Native))
-      [[unlikely]]
-    return enter_slowly(vm, call, code);
-  return enter(vm, call, code);
+  if (code.call_countdown <= 0) [[unlikely]]
+    return prepare_or_hand_over(vm, call, code);
+  --code.call_countdown;
+  return check_and_enter(vm, call, code, Resume::Normally);
+}
+
+Result<Value> run_call(Vm& vm, const Call& call, Resume how) {
+  return check_and_enter(vm, call, *static_cast<Closure*>(call.callee())->code, how);
+}
+
+int32_t switch_index(Value value, int32_t lowest) {
+  if (value.is_double()) value = Value::number(value.as_double() + 0.0);  // The sum makes -0 an integer.
+  return value.is_int32() ? static_cast<int32_t>(static_cast<uint32_t>(value.as_int32()) - lowest) : -1;
 }
 
 // clang-format off
@@ -218,6 +239,15 @@ Result<Value> interpret(Vm& vm, const Call& call) {
   do {                                                                                          \
     Frame* caller = pop_nested(vm, frame_of(registers));                                        \
     pc = caller->pc, code = caller->code, registers = caller->registers(), table = kHandlers;   \
+  } while (false)
+
+#define BACK_FROM_COMPILER(call)                                                                \
+  do {                                                                                          \
+    bool threw = (call).threw();                                                                \
+    table = vm.is_recording ? kWatched : kHandlers;                                             \
+    if (threw) goto unwind;                                                                     \
+    pc = frame_of(registers).pc;                                                                \
+    DISPATCH();                                                                                 \
   } while (false)
 
 #define VALUE_HANDLER(name, ...)                                                                \
@@ -264,8 +294,9 @@ Result<Value> run_frame(Vm& vm, Frame& frame, Resume resume) {
   Value returned;
 #define fast (FastPaths{vm, *code, tag})
 
-  if (resume == Resume::Throwing) [[unlikely]] goto unwind;
-  DISPATCH();
+  if (resume == Resume::Normally) [[likely]] DISPATCH();
+  if (resume == Resume::Throwing) goto unwind;
+  BACK_FROM_COMPILER(vm.compiler->on_hot_frame(frame));
 
   BYTECODE_VALUE_OPS(VALUE_HANDLER)
 
@@ -361,11 +392,7 @@ op_LoopHeader:
     ADVANCE(sizeof(op::LoopHeader));
   } else {
     frame_of(registers).pc = pc;
-    bool threw = vm.compiler->on_hot_loop(frame_of(registers), pc->as<op::LoopHeader>().loop).threw();
-    table = vm.is_recording ? kWatched : kHandlers;
-    if (threw) goto unwind;
-    pc = frame_of(registers).pc;
-    DISPATCH();
+    BACK_FROM_COMPILER(vm.compiler->on_hot_loop(frame_of(registers), pc->as<op::LoopHeader>().loop));
   }
 
 report:

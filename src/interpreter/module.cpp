@@ -46,6 +46,7 @@ Result<void> parse(Vm& vm, Module* module, std::string text) {
   module->code.set(vm, module, code);
   code->source->module.set(vm, code->source, module);
   module->scope.set(vm, module, Scope::create(vm, Value::undefined(), module->info->scope_size));
+  module->scope->flags = Scope::kFirst;
   return code->prepare(vm);
 }
 

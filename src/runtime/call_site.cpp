@@ -41,10 +41,13 @@ void add_awaiters(Frame& outermost, size_t limit, std::vector<StackTrace::Entry>
 
 std::vector<StackTrace::Entry> collect_call_sites(Frame* top, size_t limit) {
   std::vector<CodePosition> positions = walk_stack(top, limit + 1);
+  std::vector<CodePosition> own;
   std::vector<StackTrace::Entry> entries;
   entries.reserve(positions.size());
   for (Frame* frame = top; frame != nullptr && entries.size() < limit; frame = frame->caller) {
-    size_t end = entries.size() + (frame->compiled != nullptr ? frame->compiled->size() : 1);
+    own.clear();
+    frame->append_positions(own);
+    size_t end = entries.size() + own.size();
     for (size_t index = entries.size(); index < std::min(end, limit); ++index) {
       // Without a Call of its own it was inlined, so no built-in stands between it and the instruction that called it.
       bool is_new = index + 1 == end && frame->call != nullptr

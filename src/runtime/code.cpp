@@ -30,7 +30,7 @@ syntax::SourceLocation Source::locate(uint32_t position) {
 
 Code* Code::create(Vm& vm, Realm* realm, Source* source, bytecode::FunctionInfo* info) {
   auto* code = vm.make_managed<Code>();
-  code->entry = vm.hooks.interpret;
+  code->entry = code->machine_entry = vm.hooks.interpret;
   code->realm = realm;
   code->source = source;
   code->info = info;
@@ -64,6 +64,7 @@ Result<void> Code::prepare(Vm& vm) {
   feedback_origin_ = reinterpret_cast<uintptr_t>(feedback.data()) - reinterpret_cast<uintptr_t>(compiled.at(0)) / 2;
   bool was_hot = vm.cache != nullptr && vm.cache->on_prepared(*this);
   loops.assign(compiled.loops.size(), {was_hot ? 0 : vm.hot_loop_threshold});
+  call_countdown = was_hot ? 0 : vm.hot_call_threshold;
   inner_functions_.resize(compiled.functions.size());
   vm.note_external(compiled.code.size() * 2 + caches.size() * sizeof(InlineCache));
   body = &compiled;

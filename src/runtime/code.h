@@ -53,6 +53,7 @@ struct InlineCache {
 using Feedback = uint8_t;
 inline constexpr Feedback kSawDouble = 1;    // An operand was a number but not an int32.
 inline constexpr Feedback kSawOverflow = 2;  // Int32 operands gave something else: too large, a fraction or -0.
+inline constexpr Feedback kDidOnce = 4;      // What an op does only the first time: see scope_watch.h.
 
 struct LoopState {
   int32_t countdown;  // The interpreter calls the JIT whenever this has run out.
@@ -91,6 +92,10 @@ class Code : public Managed {
   void sweep_old(const gc::Marker& marker);
 
   Entry entry = nullptr;  // For every tier. It checks the stack, and enters the function's realm.
+  // The same, for compiled callers: it may rely on their registers, and need not preserve any others.
+  Entry machine_entry = nullptr;
+  // While this has run out, the interpreter leaves calls and resumptions to the JIT. It is set on preparing.
+  int32_t call_countdown = 0;
   Realm* realm = nullptr;
   Source* source = nullptr;
   bytecode::FunctionInfo* info = nullptr;

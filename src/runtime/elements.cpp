@@ -11,7 +11,7 @@ alignas(Value) const ElementsHeader kNoElements{0, 0};
 namespace {
 
 constexpr size_t kStorageOverhead = sizeof(Bytes) + sizeof(ElementsHeader);
-constexpr uint32_t kAlwaysDenseLength = 1024;
+
 constexpr uint32_t kMaxPreallocatedLength = 1U << 25;
 // How many slots per element make an object sparse, and dense again. The gap keeps it from going back and forth.
 constexpr uint64_t kSparseRatio = 32, kDenseRatio = 12;

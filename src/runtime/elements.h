@@ -6,6 +6,8 @@
 
 namespace retrace {
 
+inline constexpr uint32_t kAlwaysDenseLength = 1024;
+
 // Such objects are always sparse.
 bool is_exotic_about_indexes(const ObjectClass& object_class);
 bool may_have_indexes(Vm& vm, Object* object);

@@ -84,6 +84,8 @@ struct ValueArray : Record {
 
 // The variables that closures capture.
 struct Scope : CellOf<CellKind::Scope> {
+  static constexpr uint16_t kFirst = 1, kWatched = 2;  // See scope_watch.h.
+
   static Scope* create(gc::Heap& heap, Value parent, size_t size) {
     auto* scope = make_cell<Scope>(heap, size * sizeof(Value));
     scope->parent.initialize(parent);

@@ -16,6 +16,8 @@ class Realm;
 // The slots are the caller's, and stay alive for the call: callee, this, then the arguments.
 struct Call {
   static constexpr uint32_t kCalleeSlot = 0, kThisSlot = 1, kFirstArgument = 2;
+  // This much from `slots` on is mapped memory, however few they are, so compiled code can read before it counts.
+  static constexpr size_t kReadableBytes = 512;
 
   Value* slots;
   uint32_t count;                         // Of arguments.

@@ -52,7 +52,7 @@ class CodeCache {
   // Empty if there is no such name. Asking makes the source worth keeping, however small it is.
   virtual std::optional<CodeId> identify(Code& code) = 0;
   // What Compiler::save last gave for this function, intact, or else nothing. It lasts as long as the Code. If there is
-  // any when a function is prepared, the countdowns of its loops start at zero.
+  // any when a function is prepared, its countdowns start at zero.
   virtual std::span<const uint8_t> compiler_data(Code& code) = 0;
 
   // What compiling a new source would give. If there is nothing, the caller compiles it and reports a success.
@@ -79,8 +79,13 @@ class Compiler {
   // interpreter goes on at frame.pc, which has moved at least past the header; if this threw, it unwinds from there.
   virtual Result<void> on_hot_loop(Frame& frame, uint32_t loop) = 0;
 
-  // A frame is watched if Vm::is_recording is set when it starts or resumes, or when on_hot_loop returns to it. It then
-  // reports each instruction here before running it, with frame.pc set, until this gives false.
+  // The callee, which is prepared, has run out its countdown. Makes the call.
+  virtual Result<Value> on_hot_call(const Call& call) = 0;
+  // Like on_hot_loop, for a frame that is run with Resume::ThroughCompiler. Its pc need not move.
+  virtual Result<void> on_hot_frame(Frame& frame) = 0;
+
+  // A frame is watched if Vm::is_recording is set when it starts or resumes, or when the compiler returns to it. It
+  // then reports each instruction here before running it, with frame.pc set, until this gives false.
   virtual bool on_instruction(Frame& frame) = 0;
   // An exception is leaving a watched frame.
   virtual void on_unwind(Frame& frame) = 0;

@@ -21,7 +21,7 @@ enum class NativeId : uint8_t {
   MathRound, MathSqrt, MathTrunc,
   StringCharAt, StringCharCodeAt, StringFromCharCode,
   ArrayConstructor, ArrayIsArray, ArrayPop, ArrayPush, ArrayValues,
-  FunctionApply, FunctionCall, FunctionHasInstance, Eval,
+  FunctionApply, FunctionCall, FunctionHasInstance, ReflectApply, Eval,
   ArrayIteratorNext, StringIteratorNext, MapIteratorNext, SetIteratorNext, IteratorHelperNext, GeneratorNext,
   PromiseSpecies, TypedArrayLength,
 };

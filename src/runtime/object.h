@@ -20,6 +20,8 @@ namespace retrace {
 // Removing the first element moves it up by one word.
 // Objects without elements share a constant one, which must not be written.
 struct ElementsHeader {
+  static constexpr int kLengthOffset = -8, kCapacityOffset = -4;  // From the first element.
+
   uint32_t length;
   uint32_t capacity;  // At most Object::kMaxDenseLength.
 };

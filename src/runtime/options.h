@@ -6,7 +6,7 @@
 
 namespace retrace {
 
-enum class JitMode : uint8_t { All, Trace, Off };
+enum class JitMode : uint8_t { All, Trace, Function, Baseline, Off };
 enum class Stress : uint8_t { None, Jit, Deopt, Gc };
 
 struct Options {
@@ -17,6 +17,7 @@ struct Options {
   JitMode jit = JitMode::All;
   Stress stress = Stress::None;
   Dump dump;
+  bool specializes = true;  // On callbacks.
   bool stats = false;
   bool is_warming = false;  // Compile now what would otherwise take several runs to get hot.
   size_t heap_limit = size_t{4} << 30;

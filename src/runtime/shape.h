@@ -76,6 +76,7 @@ class Shape : public CellOf<CellKind::Shape> {
   // The enumerable string keys, in order; not to be changed. An object has them all while it has this shape.
   ValueArray* enumerable_names(Vm& vm);
 
+  static constexpr size_t prototype_offset() { return offsetof(Shape, prototype_); }  // For compiled code.
   uint32_t id() const { return id_; }
   const ObjectClass& object_class() const { return *class_; }
   Object* prototype() const { return prototype_; }

@@ -107,6 +107,7 @@ class Vm final : public gc::Heap, private gc::HeapClient {
     Evals,
     LastThrow,
     WeakRefs,
+    ScopeWatch,
     AtomicsWaiters,
     Host,
     Console,
@@ -134,7 +135,8 @@ class Vm final : public gc::Heap, private gc::HeapClient {
   StackLimit stack_limit;
   std::atomic<Interrupt> interrupt{Interrupt::None};  // May be set from any thread or a signal handler.
   bool is_recording = false;                          // See Compiler::on_instruction.
-  int32_t hot_loop_threshold = INT32_MAX;             // What a LoopState's countdown starts from.
+  int32_t hot_loop_threshold = INT32_MAX;             // What a LoopState's countdown starts from,
+  int32_t hot_call_threshold = INT32_MAX;             // and a Code's.
   // Holds until some prototype has an indexed property, or is exotic about them. Until then a hole reads as undefined,
   // and nothing inherited can intercept a store to one.
   Watchpoint* no_indexed_prototypes = nullptr;

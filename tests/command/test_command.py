@@ -87,8 +87,9 @@ class Usage(CommandTest):
     def test_statistics(self):
         report = json.loads(self.run_retrace("--stats=json", "-e", "process.exit(0)").stderr)
         self.assertEqual(set(report), {"time_ms", "counters"})
-        self.assertEqual(set(report["time_ms"]), {"parsing", "interpreting", "recording", "compiling", "native",
-                                                  "collecting", "loading", "binding", "saving"})
+        self.assertEqual(set(report["time_ms"]), {"parsing", "interpreting", "recording", "profiling",
+                                                  "compiling_traces", "compiling_baseline", "compiling_functions",
+                                                  "compiling_regexps", "native", "collecting", "loading", "binding", "saving"})
         self.assert_fails(["--stats", "-e", "throw 1"], 1, "Uncaught 1", "interpreting")
 
     def test_bytecode_dump(self):

@@ -13,8 +13,9 @@ TypeSet types_of_result(Op op, Rep rep) {
   if (rep == Rep::Int32 || op == Op::BoxInt32) return types::kInt32;
   if (rep == Rep::Double || op == Op::BoxDouble) return types::kDouble;
   if (rep == Rep::Bool || op == Op::BoxBool) return types::kBoolean;
+  if (op == Op::BoxNumber) return types::kNumber;
   if (op == Op::CharacterString || op == Op::Flatten) return types::kString;
-  if (op == Op::LoadSlot || op == Op::LoadElementOrUndefined) return types::kValue;
+  if (op == Op::LoadSlot || op == Op::LoadArgument || op == Op::LoadElementOrUndefined) return types::kValue;
   return types::kAny;
 }
 
@@ -67,10 +68,10 @@ Builder::Builder(Graph& graph, SnapshotSource& snapshots)
 Node* Builder::floating(Op op, Rep rep, int64_t immediate, TypeSet types) {
   Expression expression(op, rep, {}, immediate, 0);
   if (Node* existing = values_.find(expression)) return existing;
-  Node* node = graph_.make_node(op, rep, {}, immediate);
+  Node* node = graph_.make_floating(op, rep, immediate);
   node->types = rep == Rep::Tagged ? types : types_of_result(op, rep);
   values_.insert(expression, node, nullptr);
-  graph_.floating.push_back(node);
+
   return node;
 }
 
@@ -112,6 +113,7 @@ Node* Builder::append(Op op, Rep rep, std::span<Node* const> inputs, int64_t imm
   if (node->effects().memory != Memory::None) node->alias_class = alias_class_of(op, inputs, immediate);
   if (node->has(kMayExit)) node->snapshot = snapshots_.current_snapshot();
   if (node->has(kMayCollect)) youngest_ = nullptr;
+  if (node->effects().memory == Memory::Properties) unescaped_.clear();
   cursor_.block->nodes.push_back(node);
   return node;
 }
@@ -132,15 +134,17 @@ void Builder::note_effects(Node* node) {
   // Nothing else can be an alias of such a cell, so what is known about others stays true.
   std::optional<Op> load = load_of(node->op);
   node->is_initializing = load && std::ranges::count(unescaped_, node->inputs[0]->origin()) != 0;
-  if (!node->is_initializing) cursor_.versions[node->alias_class] = ++last_version_;
+  ++last_version_;
+  for (uint64_t written = node->writes(); written != 0; written &= written - 1)
+    cursor_.versions[static_cast<size_t>(std::countr_zero(written))] = last_version_;
   if (!load) return;
   values_.insert({*load, info_of(*load).result, node->inputs.first(node->inputs.size() - 1), node->immediate,
                   cursor_.versions[node->alias_class]},
                  stored, cursor_.block);
 }
 
-Node* Builder::known(Op load, Inputs inputs, int64_t immediate) {
-  Node* value = values_.find(expression_for(load, info_of(load).result, {inputs.begin(), inputs.size()}, immediate));
+Node* Builder::known_as(Op load, Rep rep, Inputs inputs, int64_t immediate) {
+  Node* value = values_.find(expression_for(load, rep, {inputs.begin(), inputs.size()}, immediate));
   return value != nullptr ? refined(value) : nullptr;
 }
 
@@ -250,7 +254,8 @@ Block* Builder::make_successor(Block* predecessor) {
   block->dominator = predecessor;
   block->depth = predecessor->depth + 1;
   block->predecessors.push_back(predecessor);
-  predecessor->targets[predecessor->target_count++] = block;
+  block->is_cold = predecessor->is_cold;
+  predecessor->successors.push_back(block);
   return block;
 }
 
@@ -269,6 +274,14 @@ std::array<Builder::Cursor, 2> Builder::branch(Node* test) {
   return arms;
 }
 
+std::span<Builder::Cursor> Builder::branch(Node* index, std::span<const uint32_t> table) {
+  append(Op::Switch, Rep::None, {&index, 1}, 0);
+  cursor_.block->table = table;
+  std::span<Cursor> arms = graph_.make_array<Cursor>(std::ranges::max(table) + 1);
+  for (Cursor& arm : arms) arm = {make_successor(cursor_.block), cursor_.versions};
+  return arms;
+}
+
 void Builder::merge(std::span<const Cursor> predecessors) {
   Cursor joined{graph_.make_block(), predecessors.front().versions};
   Block* dominator = predecessors.front().block;
@@ -276,13 +289,14 @@ void Builder::merge(std::span<const Cursor> predecessors) {
   for (const Cursor& predecessor : predecessors) {
     resume(predecessor);
     append(Op::Jump, Rep::None, {}, 0);
-    predecessor.block->targets[predecessor.block->target_count++] = joined.block;
+    predecessor.block->successors.push_back(joined.block);
     joined.block->predecessors.push_back(predecessor.block);
     while (!dominator->dominates_cursor) dominator = dominator->dominator;
     for (size_t index = 0; index < kAliasClassCount; ++index) {
       if (joined.versions[index] != predecessor.versions[index]) joined.versions[index] = last_version_;
     }
   }
+  joined.block->is_cold = std::ranges::all_of(joined.block->predecessors, &Block::is_cold);
   joined.block->dominator = dominator;
   joined.block->depth = dominator->depth + 1;
   resume(joined);
@@ -296,17 +310,17 @@ Node* Builder::phi(Rep rep, TypeSet types, std::span<Node* const> inputs) {
   return node;
 }
 
-void Builder::begin_loop() {
+NaturalLoop* Builder::begin_loop(Snapshot* start) {
   Cursor entry = cursor_;
   merge({&entry, 1});
   cursor_.versions.fill(++last_version_);
-  graph_.loop_header = cursor_.block;
+  return graph_.loops.emplace_back(graph_.make<NaturalLoop>(cursor_.block, start));
 }
 
-void Builder::end_loop() {
+void Builder::end_loop(const NaturalLoop& loop) {
   append(Op::Jump, Rep::None, {}, 0);
-  cursor_.block->targets[cursor_.block->target_count++] = graph_.loop_header;
-  graph_.loop_header->predecessors.push_back(cursor_.block);
+  cursor_.block->successors.push_back(loop.header);
+  loop.header->predecessors.push_back(cursor_.block);
 }
 
 }  // namespace retrace::jit

@@ -64,20 +64,26 @@ class Builder {
   // The value with all that is known about it here.
   Node* refined(Node* value) const;
   // What a load would give, if that is known without one.
-  Node* known(Op load, Inputs inputs, int64_t immediate = 0);
+  Node* known(Op load, Inputs inputs, int64_t immediate = 0) {
+    return known_as(load, info_of(load).result, inputs, immediate);
+  }
+  Node* known_as(Op load, Rep rep, Inputs inputs, int64_t immediate);
   void assume(Op load, Inputs inputs, int64_t immediate, Node* value);
   // Whether a store into it needs no write barrier, because nothing can have collected since it was allocated.
   bool is_young(Node* cell) const { return cell->origin() == youngest_; }
 
   const Cursor& cursor() const { return cursor_; }
   void resume(const Cursor& cursor);
+  void expect_to_be_rare() const { cursor_.block->is_cold = true; }
   // Ends the block. Gives the cursors for true and false; one has no block if the test is constant.
   std::array<Cursor, 2> branch(Node* test);
+  // The same for an index into a table, which is of successors from zero up. Gives a cursor for each.
+  std::span<Cursor> branch(Node* index, std::span<const uint32_t> table);
   // Ends each block with a jump to a new one, and continues there.
   void merge(std::span<const Cursor> predecessors);
   Node* phi(Rep rep, TypeSet types, std::span<Node* const> inputs);
-  void begin_loop();
-  void end_loop();
+  NaturalLoop* begin_loop(Snapshot* start);
+  void end_loop(const NaturalLoop& loop);
 
  private:
   Node* append(Op op, Rep rep, std::span<Node* const> inputs, int64_t immediate);

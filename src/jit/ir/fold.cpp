@@ -138,6 +138,7 @@ Node* Builder::fold(Op op, std::span<Node* const> inputs, int64_t immediate) {
     case TruncateDouble:
     case BoxInt32:
     case BoxDouble:
+    case BoxNumber:
     case BoxBool:
     case UnboxInt32:
     case UnboxNumber:
@@ -269,6 +270,7 @@ Node* Builder::fold_conversion(Op op, Node* input) {
       if (origin->op == UnboxInt32) return origin->inputs[0];
       return is_constant ? tagged(Value::int32(origin->int32()).bits()) : nullptr;
     case BoxDouble:
+    case BoxNumber:
       if (origin->op == Int32ToDouble) return emit(BoxInt32, {origin->inputs[0]});
       if (origin->op == UnboxNumber && is_within(origin->input_types, types::kNumber)) return origin->inputs[0];
       return is_constant ? tagged(Value::number(origin->number()).bits()) : nullptr;

@@ -1,8 +1,8 @@
 // The IR: typed SSA on a control-flow graph. It refers to the heap only by the numbers of link table slots, so nothing
 // after the lowering can look at the heap.
 //
-// Blocks are in topological order, and a block with several successors leads only to blocks with one predecessor. There
-// is at most one loop, which is everything from its header on that can reach its latch; inner loops are calls.
+// Blocks are in topological order, and a block with several successors leads only to blocks with one predecessor. A
+// loop is entered from its preheader alone, and has one latch. Once find_loops has run, its blocks are consecutive.
 #pragma once
 
 #include <bit>
@@ -18,18 +18,36 @@
 namespace retrace::jit {
 
 struct Block;
+struct NaturalLoop;
 struct Node;
 
 // What an exit needs in order to rebuild the interpreter's frames. `point` and `slot` are the lowering's business.
 struct Snapshot {
+  // Cells that were never allocated come first: each is a Cell entry and then its fields.
+  enum class Role : uint8_t {
+    Register,
+    Cell,      // `slot` is its size class, and the value its header.
+    Field,     // `slot` is an offset.
+    RawField,  // The same, but the value is not to be boxed.
+  };
   struct Entry {
     uint32_t slot;
     TypeSet types;
     Node* value;
+    Role role = Role::Register;
   };
 
   uint32_t point;
   std::span<Entry> entries;
+  bool only_rethrows = false;  // In a graph that is called: there is nothing to rebuild.
+};
+
+// An address in one of a snapshot's cells.
+struct SunkPlace {
+  static constexpr size_t kMaxCells = 64, kMaxOffset = 1023;
+
+  uint16_t cell : 6;
+  uint16_t offset : 10;
 };
 
 struct Node {
@@ -51,6 +69,12 @@ struct Node {
   Effects effects() const { return info_of(op).effects; }
   bool has(Effects effect) const { return (effect_bits & effect.bits) == effect.bits; }
   void become(Op other) { op = other, effect_bits = effects().bits; }
+  void become_alias(Node* value) {
+    become(Op::Alias);
+    snapshot = nullptr;
+    inputs = inputs.first(1);
+    inputs[0] = value;
+  }
   bool is_constant() const { return op == Op::Constant; }
   int32_t int32() const { return static_cast<int32_t>(immediate); }
   double number() const { return std::bit_cast<double>(immediate); }
@@ -65,15 +89,20 @@ struct Node {
   uint64_t reads() const { return effects().memory == Memory::None || has(kWrites) ? 0 : uint64_t{1} << alias_class; }
   uint64_t writes() const {
     if (has(kRunsUserCode)) return ~uint64_t{0};
-    return has(kWrites) && !is_initializing ? uint64_t{1} << alias_class : 0;
+    if (!has(kWrites) || is_initializing) return 0;
+    auto bit = [](Memory memory) { return uint64_t{1} << static_cast<unsigned>(memory); };
+    uint64_t own = uint64_t{1} << alias_class, slots = bit(Memory::Scopes) - bit(Memory::Slots);
+    if (own == bit(Memory::Properties)) return own | slots | bit(Memory::Shapes) | bit(Memory::Overflow);
+    return (own & (slots | bit(Memory::Shapes))) != 0 ? own | bit(Memory::Properties) : own;
   }
 };
 
 struct Block {
-  explicit Block(std::pmr::memory_resource* memory) : phis(memory), nodes(memory), predecessors(memory) {}
+  explicit Block(std::pmr::memory_resource* memory)
+      : phis(memory), nodes(memory), predecessors(memory), successors(memory) {}
 
   Node* terminator() const { return nodes.back(); }
-  std::span<Block* const> successors() const { return {targets.data(), target_count}; }
+  bool is_loop_header() const;
   bool dominates(const Block* other) const {
     while (other->depth > depth) other = other->dominator;
     return other == this;
@@ -81,15 +110,34 @@ struct Block {
 
   uint32_t index = 0;
   uint32_t depth = 0;  // In the dominator tree.
-  bool is_in_loop = false;
+  bool is_cold = false;
   bool dominates_cursor = false;  // See Graph::set_cursor.
   Block* dominator = nullptr;
+  NaturalLoop* loop = nullptr;  // The innermost.
   std::pmr::vector<Node*> phis;
   std::pmr::vector<Node*> nodes;
   std::pmr::vector<Block*> predecessors;
-  std::array<Block*, 2> targets{};  // A Branch's first is for true.
-  size_t target_count = 0;
+  std::pmr::vector<Block*> successors;  // A Branch's first is for true.
+  std::span<const uint32_t> table;      // Of a Switch: the successor for each index.
 };
+
+struct NaturalLoop {
+  Block* preheader() const { return header->predecessors.front(); }
+  Block* latch() const { return header->predecessors.back(); }
+  // Takes null, the block of a floating node.
+  bool contains(const Block* block) const {
+    return block != nullptr && block->index >= header->index && block->index <= latch()->index;
+  }
+
+  Block* header;
+  Snapshot* snapshot;  // Where a guard that was hoisted out of it exits to.
+  uint32_t index = 0;
+};
+
+inline bool Block::is_loop_header() const { return loop != nullptr && loop->header == this; }
+
+// Which guards to stake a loop on.
+enum class Hoisting : uint8_t { None, OfEveryIteration, FromBranchesToo };
 
 class Graph {
  public:
@@ -121,8 +169,12 @@ class Graph {
     for (cursor_ = block; block != common; block = block->dominator) block->dominates_cursor = true;
   }
 
-  Block* preheader() const { return loop_header->predecessors.front(); }
-  Block* latch() const { return loop_header->predecessors.back(); }
+  std::span<Block*> blocks_of(const NaturalLoop& loop) {
+    return std::span(blocks).first(loop.latch()->index + 1).subspan(loop.header->index);
+  }
+  Node* make_floating(Op op, Rep rep, int64_t immediate) {
+    return floating.emplace_back(make_node(op, rep, {}, immediate));
+  }
 
  private:
   static constexpr size_t kFirstChunkSize = size_t{48} << 10;
@@ -134,9 +186,11 @@ class Graph {
  public:
   std::pmr::vector<Block*> blocks{&memory_};
   std::pmr::vector<Node*> floating{&memory_};
-  Block* loop_header = nullptr;       // Null if nothing jumps back.
-  Snapshot* loop_snapshot = nullptr;  // Where a guard that was hoisted out of the loop exits to.
-  bool hoists_from_branches = false;  // Whether to stake the loop on guards that not every iteration meets.
+  std::pmr::vector<NaturalLoop*> loops{&memory_};  // Each comes before those inside it.
+  Hoisting hoisting = Hoisting::FromBranchesToo;
+  // It runs a whole call, and its one Parameter is the Call. Any other graph runs on a frame of the interpreter.
+  bool is_called = false;
+  bool has_call_record = false;  // In such a graph, the stack area starts with a Call that lacks only its count.
   uint32_t stack_area_size = 0;
 };
 

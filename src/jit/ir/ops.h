@@ -20,6 +20,7 @@ enum class Memory : uint8_t {
   TypedHeader,
   TypedData,
   Fields,
+  Properties,  // Any slot of any object.
   Slots = 16,
   Scopes = 32,
   Globals = 48
@@ -30,7 +31,7 @@ inline constexpr unsigned kAliasClassCount = 64;
 struct Effects {
   static constexpr uint16_t kFloatingBit = 1, kAliasBit = 2, kTestBit = 4, kExitBit = 8, kKeepBit = 16, kPinnedBit = 32,
                             kCollectBit = 64, kCallBit = 128, kUserCodeBit = 256, kOwnerBit = 512, kEndBit = 1024,
-                            kWriteBit = 2048;
+                            kWriteBit = 2048, kClobberBit = 4096;
 
   uint16_t bits = 0;
   Memory memory = Memory::None;  // What it reads or, with kWriteBit, writes.
@@ -55,9 +56,12 @@ inline constexpr Effects kGuard = kMayExit | kKeep;
 inline constexpr Effects kEffect = kKeep | kPinned;
 inline constexpr Effects kEndsBlock = kEffect | Effects{Effects::kEndBit};
 inline constexpr Effects kRunsUserCode = kEffect | kCalls | kMayCollect | Effects{Effects::kUserCodeBit};
+inline constexpr Effects kRunsMachineCode = kRunsUserCode | Effects{Effects::kClobberBit};  // No register survives.
 inline constexpr Effects kWrites = kEffect | Effects{Effects::kWriteBit};
 constexpr Effects reads(Memory memory) { return {0, memory}; }
 constexpr Effects writes(Memory memory) { return kWrites | reads(memory); }
+
+inline constexpr unsigned kLinkBits = 16;
 
 // What a node's immediate means, for the printer.
 enum class Immediate : uint8_t { None, Number, Offset, Condition, Types, Link, Bits };
@@ -66,6 +70,8 @@ enum class Immediate : uint8_t { None, Number, Offset, Condition, Types, Link, B
 #define IR_OPS(OP) /* name, result, inputs, immediate, effects */                                                      \
   OP(Constant,        Varies, (),                   Bits,      kFloating)                                              \
   OP(Link,            Varies, (),                   Link,      kFloating) /* A slot of the link table. */              \
+  OP(LinkOffset,      Word,   (),                   Link,      kFloating) /* Plus what is above kLinkBits. */          \
+  OP(Sunk,            Varies, (),                   Number,    kFloating) /* In a snapshot: see SunkPlace. */          \
   OP(VmPointer,       Word,   (),                   None,      kFloating)                                              \
   OP(RootFrame,       Word,   (),                   None,      kFloating)                                              \
   OP(StackArea,       Word,   (),                   Offset,    kFloating) /* Scratch for a call's operands. */         \
@@ -106,12 +112,14 @@ enum class Immediate : uint8_t { None, Number, Offset, Condition, Types, Link, B
   OP(RoundDouble,     Double, (Double),             Number,    kPure) /* By a Rounding. */                             \
   OP(RoundToFloat,    Double, (Double),             None,      kPure)                                                  \
                                                                                                                        \
+  OP(LowHalf,         Int32,  (Word),               None,      kPure)                                                  \
   OP(BoolToInt32,     Int32,  (Bool),               None,      kPure)                                                  \
   OP(Int32ToDouble,   Double, (Int32),              None,      kPure)                                                  \
   OP(Uint32ToDouble,  Double, (Int32),              None,      kPure)                                                  \
   OP(TruncateDouble,  Int32,  (Double),             None,      kPure) /* ToInt32. */                                   \
   OP(BoxInt32,        Tagged, (Int32),              None,      kPure)                                                  \
   OP(BoxDouble,       Tagged, (Double),             None,      kPure)                                                  \
+  OP(BoxNumber,       Tagged, (Double),             None,      kPure) /* As an int32, if it is one. */                 \
   OP(BoxBool,         Tagged, (Bool),               None,      kPure)                                                  \
   OP(UnboxInt32,      Int32,  (Tagged),             None,      kPure)                                                  \
   OP(UnboxNumber,     Double, (Tagged),             None,      kPure) /* ToNumber of a number or an oddball. */        \
@@ -125,8 +133,11 @@ enum class Immediate : uint8_t { None, Number, Offset, Condition, Types, Link, B
   OP(HasType,         Bool,   (Tagged),             Types,     kTest)                                                  \
   OP(HasKind,         Bool,   (Tagged),             Number,    kTest) /* Of a cell. */                                 \
   OP(IsTrue,          Bool,   (Bool),               None,      kTest) /* How any other Bool is tested. */              \
+  OP(IsTruthy,        Bool,   (Tagged),             None,      kTest)                                                  \
+  OP(IsObjectOfType,  Bool,   (Tagged),             Number,    kTest) /* typeof gives "function" (1) or "object". */   \
+  OP(StringsEqual,    Bool,   (Tagged, Tagged),     None,      kTest)                                                  \
+  OP(StrictlyEqual,   Bool,   (Tagged, Tagged),     None,      kTest)                                                  \
   OP(Not,             Bool,   (Bool),               None,      kPure)                                                  \
-  OP(StringsEqual,    Bool,   (Tagged, Tagged),     None,      kMayCollect)                                            \
                                                                                                                        \
   /* A guard exits unless its test gives its immediate. What relies on it uses its result, and so stays below it. */   \
   OP(Guard,           Varies, (Bool, Varies),       Number,    kGuard | kAlias)                                        \
@@ -134,11 +145,14 @@ enum class Immediate : uint8_t { None, Number, Offset, Condition, Types, Link, B
   OP(Poll,            None,   (),                   None,      kGuard | kPinned) /* Nobody asked the Vm to stop. */    \
   OP(GuardStack,      None,   (),                   None,      kGuard | kPinned) /* There is stack left. */            \
   OP(CountDown,       None,   (Word),               None,      kGuard | kPinned) /* Exits at zero. */                  \
+  OP(GuardUnwatched,  None,   (Tagged, Word),       None,      kGuard | kPinned) /* A scope; its store's feedback. */  \
                                                                                                                        \
   /* A load takes an address and has an offset. A store also takes the value, second. */                               \
   OP(LoadFixed,       Varies, (Varies),             Offset,    kPure) /* What never changes. */                        \
   OP(LoadFresh,       Varies, (Varies),             Offset,    kPinned) /* What may change at any time. */             \
   OP(Initialize,      None,   (Varies, Varies),     Offset,    kEffect) /* What no load has read yet. */               \
+  OP(Publish,         None,   (),                   Number,    kEffect) /* Where the root frame is. */                 \
+  OP(LoadArgument,    Tagged, (Word, Int32),        Number,    kPure) /* A call's slots, and their count. */           \
   OP(LoadRegister,    Tagged, (Word),               Offset,    reads(Memory::Frame) | kPinned)                         \
   OP(StoreRegister,   None,   (Word, Tagged),       Offset,    writes(Memory::Frame))                                  \
   OP(LoadShape,       Int32,  (Tagged),             Offset,    reads(Memory::Shapes))                                  \
@@ -147,6 +161,11 @@ enum class Immediate : uint8_t { None, Number, Offset, Condition, Types, Link, B
   OP(GrowOverflow,    None,   (Tagged),             None,      writes(Memory::Overflow) | kMayCollect)                 \
   OP(LoadSlot,        Tagged, (Varies, Tagged),     Offset,    reads(Memory::Slots) | kHoldsOwner)                     \
   OP(StoreSlot,       None,   (Varies, Tagged),     Offset,    writes(Memory::Slots))                                  \
+  /* Through the AccessTable: an object, its shape, a tag. They give Empty or false if that is not plain data. */      \
+  OP(LoadProperty,    Tagged, (Tagged, Int32, Word), None,     reads(Memory::Properties))                              \
+  OP(StoreProperty,   Bool,   (Tagged, Int32, Word, Tagged), None, writes(Memory::Properties))                         \
+  /* A value, a prototype, and where shape ids count from. Exits at a proxy. */                                        \
+  OP(InheritsFrom,    Bool,   (Tagged, Tagged, Word), None,    reads(Memory::Shapes) | kGuard)                         \
   OP(LoadField,       Tagged, (Tagged),             Offset,    reads(Memory::Fields)) /* Of a built-in's struct. */    \
   OP(StoreField,      None,   (Tagged, Tagged),     Offset,    writes(Memory::Fields))                                 \
   OP(LoadScoped,      Tagged, (Tagged),             Offset,    reads(Memory::Scopes))                                  \
@@ -169,7 +188,7 @@ enum class Immediate : uint8_t { None, Number, Offset, Condition, Types, Link, B
   OP(WriteBarrier,    None,   (Tagged, Tagged),     None,      kEffect) /* Owner, value. */                            \
   OP(ElementBarrier,  None,   (Tagged, Tagged, Word, Int32), None, kEffect) /* The same, and where it went. */         \
   OP(AddOffset,       Word,   (Varies),             Offset,    kPure)                                                  \
-  OP(Allocate,        Tagged, (Word),               Number,    kPinned | kMayCollect) /* Header; size class. */        \
+  OP(Allocate,        Tagged, (Word, Int32),        Number,    kPinned | kMayCollect) /* Header, shape; size class. */ \
                                                                                                                        \
   OP(Flatten,         Tagged, (Tagged),             None,      kAlias | kMayCollect)                                   \
   OP(LoadCodeUnit,    Int32,  (Tagged, Int32),      None,      kPure) /* Of a flat string. */                          \
@@ -179,12 +198,17 @@ enum class Immediate : uint8_t { None, Number, Offset, Condition, Types, Link, B
   OP(CallPure,        Varies, (),                   None,      kCalls)                                                 \
   OP(CallQuiet,       Varies, (),                   None,      kCalls | kEffect | kMayCollect) /* Changes nothing that IR can load. */ \
   OP(CallGeneric,     Tagged, (),                   None,      kRunsUserCode)                                          \
-  OP(CallTree,        Int32,  (Word, Word),         None,      kRunsUserCode) /* Entry, frame: gives where it left. */ \
+  OP(CallTree,        Int32,  (Word, Word),         None,      kRunsMachineCode) /* Entry, frame: gives its offset. */ \
+  /* A Code or any callee, and the Call. The offset is that of a Code's machine entry. */                              \
+  OP(CallCode,        Tagged, (Word, Word),         Offset,    kRunsMachineCode)                                       \
+  OP(CallValue,       Tagged, (Tagged, Word),       Offset,    kRunsMachineCode)                                       \
                                                                                                                        \
   OP(Jump,            None,   (),                   None,      kEndsBlock)                                             \
   OP(Branch,          None,   (Bool),               None,      kEndsBlock)                                             \
+  OP(Switch,          None,   (Int32),              None,      kEndsBlock) /* Through its block's table. */            \
   OP(Exit,            None,   (),                   None,      kEndsBlock | kMayExit)                                  \
   OP(Return,          None,   (Int32),              None,      kEndsBlock) /* Where the frame goes on. */              \
+  OP(ReturnValue,     None,   (Tagged),             None,      kEndsBlock) /* From a graph that is called. */          \
   OP(JumpToTree,      None,   (Word),               None,      kEndsBlock) /* On the same frame. */
 
 enum class Op : uint8_t {

@@ -12,6 +12,8 @@ namespace {
 
 constexpr std::string_view kConditionNames[]{"==", "<", "<=", ">", ">=", "<u", "<=u"};
 
+constexpr std::string_view kRolePrefixes[]{"r", "new", "+", "+"};
+
 std::string print_tagged(Value value) {
   if (value.is_number()) return fmt::format("#{}", value.as_number());
   if (value.is_boolean()) return value.as_boolean() ? "#true" : "#false";
@@ -33,7 +35,7 @@ class Printer {
     }
     std::string text;
     for (const Block* block : graph_.blocks) {
-      text += fmt::format("b{}:{}\n", block->index, block == graph_.loop_header ? " loop" : "");
+      text += fmt::format("b{}:{}\n", block->index, block->is_loop_header() ? " loop" : block->is_cold ? " cold" : "");
       for (const Node* phi : block->phis) text += line(phi);
       for (const Node* node : block->nodes) text += node->has(kTest) ? "" : line(node);
     }
@@ -49,12 +51,13 @@ class Printer {
     std::string text =
         has_result(node) ? fmt::format("  v{} = {}", numbers_[node->id], expression(node)) : "  " + expression(node);
     if (node->has(kEndsBlock)) {
-      for (const Block* target : node->block->successors()) text += fmt::format(" b{}", target->index);
+      for (const Block* target : node->block->successors) text += fmt::format(" b{}", target->index);
     }
     if (node->snapshot != nullptr) {
       text += fmt::format("  ; {}", names_.describe_point(node->snapshot->point));
       for (const Snapshot::Entry& entry : node->snapshot->entries)
-        text += fmt::format(" r{}={}", entry.slot, operand(entry.value));
+        text +=
+            fmt::format(" {}{}={}", kRolePrefixes[static_cast<size_t>(entry.role)], entry.slot, operand(entry.value));
     }
     return text + "\n";
   }
@@ -87,6 +90,9 @@ class Printer {
   // Tests and floating nodes are shown where they are used, as that is where they are evaluated.
   std::string operand(const Node* node) const {
     if (node->op == Op::Link) return "<" + names_.describe_link(static_cast<uint32_t>(node->immediate)) + ">";
+    if (node->op == Op::LinkOffset) {
+      return fmt::format("<{}+{}>", names_.describe_link(node->immediate & UINT16_MAX), node->immediate >> kLinkBits);
+    }
     if (node->is_constant()) {
       if (node->rep == Rep::Tagged) return print_tagged(Value::from_bits(static_cast<uint64_t>(node->immediate)));
       if (node->rep == Rep::Double) return fmt::format("{:#}", node->number());

@@ -33,9 +33,9 @@ void validate(const Graph& graph) {
       for_each_use(node, [&](const Node* value) { validate_use(value, block); });
       is_defined[node->id] = true;
     }
-    for (const Block* successor : block->successors()) {
-      CHECK(successor->index > block->index || successor == graph.loop_header);
-      CHECK(block->target_count == 1 || successor->predecessors.size() == 1);
+    for (const Block* successor : block->successors) {
+      CHECK(successor->index > block->index || successor->is_loop_header());
+      CHECK(block->terminator()->op == Op::Jump || successor->predecessors.size() == 1);
     }
   }
   for (const Block* block : graph.blocks) {

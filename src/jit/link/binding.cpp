@@ -36,6 +36,7 @@ bool Links::bind_on_load() {
 
 void Links::bind_lazily(LinkId id, uint64_t word) {
   PhaseScope phase(vm_.stats, Phase::Binding);
+  RealmScope realm(vm_, owner_.contexts()[kRootContext].code->realm);
   // The code may be between allocating a cell and storing into it without a barrier.
   bool is_bound_now = vm_.without_collecting([&] {
     const Link& link = links_[id - kFirstSlot];
@@ -89,6 +90,7 @@ bool Links::bind(LinkId id, const Binding& candidate) {
 
 bool Links::verify(const Query& query) {
   std::optional<Reply> reply = reply_to(query);
+  if (!reply && query.kind == QueryKind::ScopeConstant) owner_.on_constant_changed();
   if (!reply || reply->access != query.access || (reply->watch != nullptr && query.is_watched == 0)) return false;
   pending_->watchpoints.push_back(reply->watch);
   const Binding& result = reply->result;

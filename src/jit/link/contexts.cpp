@@ -7,8 +7,8 @@
 template <>
 struct retrace::Fields<retrace::jit::ContextLayout> {
   static void of(auto& archive, auto& layout) {
-    auto& [id, depth, base, end, call, return_offset, result, instance] = layout;
-    archive(id, depth, base, end, call, return_offset, result, instance);
+    auto& [id, depth, base, kept, end, first_site, call, return_offset, result, constructs, gives_receiver] = layout;
+    archive(id, depth, base, kept, end, first_site, call, return_offset, result, constructs, gives_receiver);
   }
 };
 
@@ -21,20 +21,27 @@ std::optional<uint32_t> Contexts::find(Position call, const Code* callee) const 
   return std::nullopt;
 }
 
-uint32_t Contexts::find_or_add(Vm& vm, Position call, Code& callee) {
+uint32_t Contexts::find_or_add(Vm& vm, Position call, Code& callee, uint32_t argument_count) {
   const Context& parent = contexts_[call.context];
   for (uint32_t child : parent.children) {
     if (contexts_[child].call == call && claim(vm, child, callee)) return child;
   }
-  const bytecode::Instruction& instruction = at(call);
+  uint32_t kept = parent.end + callee.body->register_count;
   ContextLayout layout{.depth = parent.depth + 1,
                        .base = parent.end,
-                       .end = parent.end + callee.body->register_count,
-                       .call = call,
-                       .return_offset = call.offset + instruction.info().size,
-                       .result = result_of(instruction)};
-  if (instruction.opcode == Opcode::Construct && callee.info->kind != bytecode::FunctionKind::DerivedConstructor) {
-    layout.instance = instruction.as<bytecode::op::Construct>().slots.first + Call::kThisSlot;
+                       .kept = kept,
+                       .end = kept,
+                       .first_site = site_count_,
+                       .call = call};
+  site_count_ += static_cast<uint32_t>(callee.body->code.size());
+  if (call.offset != kNowhere) {
+    const bytecode::Instruction& instruction = at(call);
+    layout.return_offset = call.offset + instruction.info().size;
+    layout.result = result_of(instruction);
+    layout.constructs = instruction.opcode == Opcode::Construct || instruction.opcode == Opcode::ConstructSpread;
+    layout.gives_receiver = layout.constructs && callee.info->kind != bytecode::FunctionKind::DerivedConstructor;
+    if (layout.gives_receiver) layout.end = kept + Call::kFirstArgument;
+    if (callee.body->needs_frame) layout.end = kept + Call::kFirstArgument + argument_count;
   }
   vm.write_barrier(contexts_[kRootContext].code);
   return add(layout, &callee);
@@ -52,10 +59,7 @@ bool Contexts::claim(Vm& vm, uint32_t index, Code& code) {
   if (context.code != nullptr) return context.code == &code;
   Code* root = contexts_[kRootContext].code;
   if (code.realm != root->realm || vm.cache->identify(code) != context.id) return false;
-  Value pending = vm.exception;
-  bool is_prepared = !code.prepare(vm).threw();
-  vm.exception = pending;
-  if (!is_prepared) return false;
+  if (!prepare_quietly(vm, code)) return false;
   context.code = &code;
   vm.write_barrier(root);
   return true;
@@ -71,7 +75,7 @@ const std::vector<Register>& Contexts::preserved_during(const Context& callee) c
   });
   if (std::optional<uint32_t> handler = caller.code->body->handler_for(callee.call.offset))
     caller.facts().live_in(*handler).for_each(preserve);
-  if (callee.instance) preserve(*callee.instance);
+
   std::ranges::sort(preserved);
   preserved.erase(std::ranges::unique(preserved).begin(), preserved.end());
   return preserved;
@@ -85,13 +89,15 @@ std::optional<Position> Contexts::handler_for(Position position) const {
   }
 }
 
-InlinedPositions Contexts::stack_at(const Context& context, uint32_t offset) const {
-  InlinedPositions stack(context.depth + 1);
-  const Context* level = &context;
-  for (size_t depth = stack.size(); depth-- > 0; level = &contexts_[level->call.context]) {
-    stack[depth] = {level->code, std::exchange(offset, level->call.offset)};
+void Contexts::append_positions(uint32_t site, std::vector<CodePosition>& positions) const {
+  const Context* level = &std::ranges::upper_bound(contexts_, site, {}, &Context::first_site)[-1];
+  // An error may be made while a link is bound, when the code has not said where it is.
+  if (site >= site_count_ || level->code == nullptr || level->call.offset == kNowhere) level = &contexts_[site = 0];
+  for (uint32_t offset = site - level->first_site;; level = &contexts_[level->call.context]) {
+    if (level->code != nullptr) positions.push_back({level->code, offset});
+    offset = level->call.offset;
+    if (level->depth == 0) return;
   }
-  return stack;
 }
 
 bool Contexts::save(CodeCache& cache, Writer& writer) {
@@ -103,13 +109,13 @@ bool Contexts::save(CodeCache& cache, Writer& writer) {
     context.id = *id;
     layouts.push_back(context);
   }
-  writer(layouts);
+  writer(layouts, site_count_);
   return true;
 }
 
 void Contexts::load(Reader& reader) {
   std::vector<ContextLayout> layouts;
-  reader(layouts);
+  reader(layouts, site_count_);
   for (const ContextLayout& layout : layouts) add(layout, nullptr);
 }
 

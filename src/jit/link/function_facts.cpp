@@ -3,8 +3,22 @@
 #include <algorithm>
 
 #include "jit/x64/backend.h"
+#include "runtime/vm.h"
 
 namespace retrace::jit {
+
+bool prepare_quietly(Vm& vm, Code& code) {
+  Value pending = vm.exception;
+  bool is_prepared = !code.prepare(vm).threw();
+  vm.exception = pending;
+  return is_prepared;
+}
+
+bool can_be_inlined(const Code& callee, const Code& root, size_t argument_count) {
+  constexpr size_t kMaxKeptArguments = 12;
+  if (callee.realm != root.realm || callee.info->is_async || callee.info->is_generator) return false;
+  return !callee.body->needs_frame || (callee.body->parameter_slots.empty() && argument_count <= kMaxKeptArguments);
+}
 
 std::optional<Register> result_of(const bytecode::Instruction& instruction) {
   std::span<const bytecode::OperandInfo> operands = instruction.info().operands();
@@ -44,23 +58,40 @@ LoopFacts::LoopFacts(const bytecode::FunctionBody& body, uint32_t index)
 }
 
 bool LoopFacts::is_left_at(uint32_t offset) const {
-  if (offset < range_.header || offset >= range_.end) return true;
-  Opcode opcode = body_.at(offset)->opcode;
-  return opcode == Opcode::Return || opcode == Opcode::Yield || opcode == Opcode::YieldResult ||
-         opcode == Opcode::Await;
+  return offset < range_.header || offset >= range_.end || ends_frame(body_.at(offset)->opcode);
 }
 
-bool FunctionFacts::has_blacklisted_loop() const {
-  return std::ranges::any_of(loops_, [](const auto& loop) { return loop != nullptr && loop->is_blacklisted; });
+const std::vector<Register>& FunctionFacts::carried_by(uint32_t index) {
+  LoopFacts& facts = loop(index);
+  if (facts.carried) return *facts.carried;
+  bytecode::RegisterSet live = live_in(facts.header());
+  std::ranges::copy_if(facts.written(), std::back_inserter(facts.carried.emplace()),
+                       [&](Register reg) { return live.contains(reg); });
+  return *facts.carried;
+}
+
+bool FunctionFacts::has_untraced_loop() const {
+  return std::ranges::any_of(loops_, [](const auto& loop) { return loop != nullptr && loop->is_untraced; });
+}
+
+uint32_t FunctionFacts::end_of_argument_reads() {
+  if (end_of_argument_reads_) return *end_of_argument_reads_;
+  uint32_t& end = end_of_argument_reads_.emplace();
+  for (const auto* pc = body_.at(0); body_.offset_of(pc) < body_.code.size(); pc = pc->next()) {
+    if (pc->opcode >= Opcode::NewArguments && pc->opcode <= Opcode::NewRestArray) end = body_.offset_of(pc->next());
+  }
+  return end;
 }
 
 void FunctionFacts::trace(gc::Marker& marker) {
+  if (tiers != nullptr) tiers->trace(marker);
   for (const auto& loop : loops_) {
     if (loop != nullptr && loop->trees != nullptr) loop->trees->trace(marker);
   }
 }
 
 void FunctionFacts::sweep_old(const gc::Marker& marker) {
+  if (tiers != nullptr) tiers->sweep_old(marker);
   for (const auto& loop : loops_) {
     if (loop != nullptr && loop->trees != nullptr) loop->trees->sweep_old(marker);
   }

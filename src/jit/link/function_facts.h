@@ -27,9 +27,18 @@ void for_each_register(const bytecode::Instruction& instruction, Visitor&& visit
   }
 }
 
+// False if that threw, which the function's call will do again.
+bool prepare_quietly(Vm& vm, Code& code);
+
+// Code that runs on a frame of the interpreter leaves these to it.
+constexpr bool ends_frame(Opcode opcode) { return opcode >= Opcode::Return && opcode <= Opcode::Await; }
+
 std::optional<Register> result_of(const bytecode::Instruction& instruction);
 // Where control ends up from an offset, once it has followed any unconditional jumps.
 uint32_t skip_jumps(const bytecode::FunctionBody& body, uint32_t offset);
+
+// Whether a call of it can do without a frame of its own.
+bool can_be_inlined(const Code& callee, const Code& root, size_t argument_count);
 
 class LoopFacts {
  public:
@@ -42,9 +51,10 @@ class LoopFacts {
   const std::vector<uint32_t>& leave_points() const { return leave_points_; }
   const std::vector<Register>& written() const { return written_; }
 
-  const uint8_t* entry;  // Of the first of its trees. Other trees call through this.
-  bool is_blacklisted = false;
+  const uint8_t* entry;      // Of the first of its trees. Other trees call through this.
+  bool is_untraced = false;  // It was blacklisted, or handed to the function compiler.
   std::unique_ptr<CompilerData> trees;
+  std::optional<std::vector<Register>> carried;
 
  private:
   const bytecode::FunctionBody& body_;
@@ -74,15 +84,21 @@ class FunctionFacts final : public CompilerData {
     return *loops_[index];
   }
   const LoopFacts* existing_loop(uint32_t index) const { return loops_[index].get(); }  // Or null.
-  bool has_blacklisted_loop() const;
+  // The registers that the loop writes, and that are live at its header.
+  const std::vector<Register>& carried_by(uint32_t loop);
+  bool has_untraced_loop() const;
+  // Past the last instruction that reads the actual arguments.
+  uint32_t end_of_argument_reads();
   void trace(gc::Marker& marker) override;
   void sweep_old(const gc::Marker& marker) override;
 
-  bool is_on_stack = false;  // During a full collection: its trees may be running.
+  bool is_on_stack = false;             // During a full collection: its code may be running.
+  std::unique_ptr<CompilerData> tiers;  // What the function compiler keeps.
 
  private:
   const bytecode::FunctionBody& body_;
   std::optional<bytecode::Liveness> liveness_;
+  std::optional<uint32_t> end_of_argument_reads_;
   std::vector<std::unique_ptr<LoopFacts>> loops_;
 };
 

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "runtime/bound_function.h"
 #include "runtime/code.h"
 #include "runtime/named_properties.h"
 #include "runtime/typed_array.h"
@@ -24,7 +25,15 @@ uint64_t traits_of_value(const Vm& vm, const Cell& cell) {
   if (cell.kind == CellKind::Symbol) detail = cell.flags & Symbol::kPrivate;
   if (cell.kind == CellKind::NativeFunction) {
     const auto& function = static_cast<const NativeFunction&>(cell);
-    detail = static_cast<uint64_t>(function.realm == vm.realm ? function.id : NativeId::None);
+    if (function.realm == vm.realm) detail = static_cast<uint64_t>(function.id) + 1;
+  }
+  if (cell.kind == CellKind::Closure) {
+    const Code& code = *static_cast<const Closure&>(cell).code;
+    detail = static_cast<uint64_t>(code.info->kind) << 8 | code.closure_flags();
+  }
+  if (cell.kind == CellKind::BoundFunction) {
+    const ValueArray* arguments = static_cast<const BoundFunction&>(cell).arguments;
+    detail = arguments != nullptr ? arguments->size : 0;
   }
   return static_cast<uint64_t>(cell.kind) | detail << 8;
 }

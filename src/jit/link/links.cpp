@@ -57,8 +57,8 @@ LinkId Links::add_static(const Binding& binding, std::string_view name) {
   return link_for(binding, Link::Source::Static, name);
 }
 
-LinkId Links::demand(LinkId subject) {
-  LinkId& id = lowered().demands[subject];
+LinkId Links::demand(LinkId subject, uint32_t part) {
+  LinkId& id = lowered().demands[uint64_t{subject} << 32 | part];
   if (id == kNoLink) id = link_for({LinkKind::Word}, Link::Source::Demanded, "demand");
   return id;
 }
@@ -85,7 +85,6 @@ std::string Links::describe(LinkId id) const {
 }
 
 void Links::attach(uint64_t* table) {
-  lowered_.reset();
   table_ = table;
   for (LinkId id = kFirstSlot; id < slot_count(); ++id) table[id] = is_bound(id) ? binding(id).word : kUnboundLink;
 }

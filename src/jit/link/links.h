@@ -13,7 +13,6 @@
 // all its assumptions checked. Different links never bind to the same thing, so the optimizer may take them to differ.
 #pragma once
 
-#include <deque>
 #include <memory_resource>
 #include <unordered_map>
 #include <vector>
@@ -48,9 +47,11 @@ class Links {
   // For the lowering.
   std::optional<Query> ask(const Question& question);
   LinkId observe(const Binding& binding, uint32_t context = kRootContext);
-  LinkId demand(LinkId subject);  // The same one for the same subject, which may be kNoLink.
+  LinkId demand(LinkId subject, uint32_t part);  // The same one for the same subject, which may be kNoLink.
   LinkId add_static(const Binding& binding, std::string_view name = {});
   std::string describe(LinkId id) const;
+
+  void finish_lowering() { lowered_.reset(); }
 
   // From now on the table mirrors the bindings. It has slot_count() slots.
   void attach(uint64_t* table);
@@ -65,23 +66,23 @@ class Links {
   // pass a guard with it: so false if the shape is bound already, and otherwise it never will be.
   bool shun(const Shape* shape);
   const uint64_t* table() const { return table_; }
+  bool asks(QueryKind kind) const { return std::ranges::find(queries_, kind, &Query::kind) != queries_.end(); }
   LinkOwner& owner() const { return owner_; }
   const Links* parent() const { return parent_; }
-  const InlinedPositions* keep(InlinedPositions stack) { return &stacks_.emplace_back(std::move(stack)); }
 
   void save(Writer& writer);
   void load(Reader& reader);
   void for_each_cell(const CellVisitor& visit) const;
 
  private:
-  struct Lowered {  // Only until the table is attached.
+  struct Lowered {
     struct Hash {
       size_t operator()(const Question& question) const;
     };
     std::pmr::monotonic_buffer_resource memory;
     std::pmr::unordered_map<Question, uint32_t, Hash> queries{&memory};
     std::pmr::unordered_map<uint64_t, LinkId> links{&memory};
-    std::pmr::unordered_map<LinkId, LinkId> demands{&memory};
+    std::pmr::unordered_map<uint64_t, LinkId> demands{&memory};
     std::pmr::vector<std::string_view> names{&memory};
   };
   struct Pending {                    // Only in a unit that was loaded.
@@ -113,7 +114,7 @@ class Links {
   std::vector<Query> queries_;
   std::vector<Binding> bindings_;
   std::vector<const Cell*> shunned_;
-  std::deque<InlinedPositions> stacks_;
+
   uint64_t* table_ = nullptr;
   std::unique_ptr<Lowered> lowered_;
   std::optional<Pending> pending_;

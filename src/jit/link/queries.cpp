@@ -1,9 +1,12 @@
 #include "jit/link/queries.h"
 
 #include "interpreter/execute.h"
+#include "interpreter/module_record.h"
 #include "jit/link/links.h"
+#include "runtime/bound_function.h"
 #include "runtime/iteration.h"
 #include "runtime/named_properties.h"
+#include "runtime/scope_watch.h"
 
 namespace retrace::jit {
 
@@ -54,14 +57,15 @@ std::optional<Reply> answer(Vm& vm, Links& links, QueryKind kind, const Binding&
       return give_address(&contexts[parameter]);
     case CodeOfContext:
       return give(context->code);
-    case Stack:
-      return give_address(links.keep(contexts.stack_at(*context, parameter)));
+
     case ParentTable:
       return give_address(links.parent()->table());
     case Countdown:
-      return give_address(links.owner().countdown(static_cast<jit::Countdown>(parameter)));
-    case Instruction:
-      return give_address(context->code->body->at(parameter));
+      return give_address(&links.owner().countdown(static_cast<jit::Countdown>(parameter)));
+    case Bytecode:
+      return give_address(context->code->start);
+    case QueryKind::Feedback:
+      return give_address(context->code->feedback.data());
     case LoopEntry:
       return give_address(links.owner().loop_entry(*context->code, parameter));
     case StringConstant:
@@ -78,8 +82,19 @@ std::optional<Reply> answer(Vm& vm, Links& links, QueryKind kind, const Binding&
       return give(vm.realm->shape_for(vm, kClassOf<ArrayIterator>, retrace::Intrinsic::ArrayIteratorPrototype));
     case InstanceShape: {
       auto* prototype = static_cast<Object*>(second.cell);
-      if (!can_inherit_from(prototype)) return std::nullopt;
-      return give(instance_shape(vm, *context->code, prototype));
+      if (!prepare_quietly(vm, *code) || !can_inherit_from(prototype)) return std::nullopt;
+      return give(instance_shape(vm, *code, prototype));
+    }
+    case ArgumentsShape:
+      return give(arguments_shape(vm, parameter != 0));
+    case ForbiddenCallee:
+      return give(Value(forbidden_callee(vm)));
+    case ShapeOrigin:
+      return give_address(vm.cell_with_id(0));
+    case AccessTag: {
+      AccessTable& accesses = Linker::of(vm).accesses;
+      return Reply{{LinkKind::Word,
+                    accesses.tag_for(static_cast<String*>(first.cell), static_cast<PropertyQuestion>(parameter))}};
     }
     case Header: {
       Cell header{
@@ -103,6 +118,23 @@ std::optional<Reply> answer(Vm& vm, Links& links, QueryKind kind, const Binding&
     case ScopeConstant: {
       Value value = static_cast<Scope*>(first.cell)->slot(parameter);
       return value.is_empty() ? std::optional<Reply>() : give(value);
+    }
+    case ScopeVariable: {
+      auto& scope = *static_cast<Scope*>(first.cell);
+      Value value = scope.slot(parameter);
+      Watchpoint* watch = is_steady(value) ? watch_variable(vm, scope, parameter) : nullptr;
+      return watch != nullptr ? Reply{.result = Binding::of(value), .watch = watch} : std::optional<Reply>();
+    }
+    case ImportedScope:
+      return give(Value(static_cast<ImportLink*>(first.cell)->scope));
+    case ImportedSlot:
+      return give(Value::int32(static_cast<int32_t>(static_cast<ImportLink*>(first.cell)->slot)));
+    case NativeEntry:
+      return give_address(reinterpret_cast<const void*>(static_cast<NativeFunction*>(first.cell)->entry));
+    case BoundSlot: {
+      auto* bound = static_cast<BoundFunction*>(first.cell);
+      if (parameter >= Call::kFirstArgument) return give(bound->arguments->values()[parameter - Call::kFirstArgument]);
+      return give(parameter == Call::kCalleeSlot ? Value(bound->target) : bound->receiver);
     }
     case Materialize:
       if (is_lazy_closure(*closure->shape(vm)) && !can_reshape(closure)) return std::nullopt;

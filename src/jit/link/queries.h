@@ -7,8 +7,7 @@
 
 #include <optional>
 
-#include "jit/link/contexts.h"
-#include "jit/link/link.h"
+#include "jit/link/linker.h"
 
 namespace retrace::jit {
 
@@ -19,10 +18,10 @@ namespace retrace::jit {
   QUERY(StartContext)           /* demand; a context that a branch trace starts in -> context */                       \
   QUERY(Enter)                  /* code, caller's context; context -> context */                                       \
   QUERY(CodeOfContext)          /* context -> code */                                                                  \
-  QUERY(Stack)                  /* context; offset -> what a stack trace is to show */                                 \
   QUERY(ParentTable)            /* -> the link table of the trace that this one branches from */                       \
   QUERY(Countdown)              /* ; a Countdown -> its address */                                                     \
-  QUERY(Instruction)            /* context; offset -> its address */                                                   \
+  QUERY(Bytecode)               /* context -> its address */                                                           \
+  QUERY(Feedback)               /* context -> its address */                                                           \
   QUERY(LoopEntry)              /* context; loop -> where its entry point is kept */                                   \
   QUERY(StringConstant)         /* context; index -> atom */                                                           \
   QUERY(InnerFunction)          /* context; index -> code */                                                           \
@@ -30,7 +29,11 @@ namespace retrace::jit {
   QUERY(LiteralShape)           /* ; expected properties -> shape */                                                   \
   QUERY(ArrayShape)                                                                                                    \
   QUERY(ArrayIteratorShape)                                                                                            \
-  QUERY(InstanceShape)          /* constructor's context, prototype -> shape */                                        \
+  QUERY(InstanceShape)          /* constructor's code, prototype -> shape */                                           \
+  QUERY(ArgumentsShape)         /* ; whether it has a callee -> shape */                                               \
+  QUERY(ForbiddenCallee)        /* -> the accessor in place of that */                                                 \
+  QUERY(ShapeOrigin)            /* -> where a shape with id zero would be */                                           \
+  QUERY(AccessTag)              /* name; a PropertyQuestion -> its tag in the AccessTable */                           \
   QUERY(Header)                 /* shape; flags -> the first word of a new object */                                   \
   QUERY(Intrinsic)              /* ; which -> object */                                                                \
   QUERY(GlobalObject)                                                                                                  \
@@ -39,7 +42,12 @@ namespace retrace::jit {
   QUERY(CodeOfClosure)          /* closure -> code */                                                                  \
   QUERY(ScopeOfClosure)         /* closure, the context that shows what it is a closure of -> scope */                 \
   QUERY(ParentScope)            /* scope -> scope */                                                                   \
-  QUERY(ScopeConstant)          /* scope; slot -> value, once it has one */                                            \
+  QUERY(ScopeConstant)          /* scope, perhaps a demand; slot -> value, once it has one */                          \
+  QUERY(ScopeVariable)          /* scope, demand; slot -> an object, for as long as it is there */                     \
+  QUERY(ImportedScope)          /* link to an export -> scope */                                                       \
+  QUERY(ImportedSlot)           /* the same -> int32 */                                                                \
+  QUERY(NativeEntry)            /* built-in -> its entry point */                                                      \
+  QUERY(BoundSlot)              /* bound function; index -> its target, its receiver or an argument */                 \
   QUERY(Materialize)            /* closure: it has its `prototype` */                                                  \
   QUERY(ClassPrototype)         /* closure -> its `prototype`, which can never change */                               \
   QUERY(PrototypeOf)            /* shape -> object or null */                                                          \
@@ -67,8 +75,6 @@ constexpr std::string_view name_of(QueryKind kind) {
   return kNames[static_cast<size_t>(kind)];
 }
 
-enum class Countdown : uint8_t { Settle, Stress };
-
 enum class GlobalState : uint8_t {
   Mutated,   // Can be loaded and stored with no check. Asking makes it so.
   Constant,  // Keeps its value.
@@ -94,19 +100,8 @@ struct Reply {
 
 class Links;
 
-// What a unit belongs to.
-class LinkOwner {
- public:
-  virtual Contexts& contexts() = 0;
-  virtual const void* loop_entry(Code& code, uint32_t loop) = 0;
-  virtual int32_t* countdown(Countdown which) = 0;
-  virtual void depend_on(Watchpoint* watchpoint) = 0;
-  // A variable that was constant in one run has another value in this one.
-  virtual void on_constant_changed() = 0;
-
- protected:
-  ~LinkOwner() = default;
-};
+// A variable that has not changed so far may well do so. Code is staked only on the kinds of value that seldom do.
+inline bool is_steady(Value value) { return !value.is_empty() && value.is_object() && !value.is<Array>(); }
 
 // Empty if there is no answer that code could rely on. Runs no user code.
 std::optional<Reply> answer(Vm& vm, Links& links, QueryKind kind, const Binding& first, const Binding& second,

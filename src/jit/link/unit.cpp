@@ -14,65 +14,83 @@ void bind_link(Vm&, uint64_t table_and_link, uint64_t word) {
   unit->links.bind_lazily(static_cast<LinkId>(table_and_link >> kLinkShift), word);
 }
 
+uint64_t handle_exit(Vm&, Unit& unit, uint32_t exit, const MachineState& state, void* argument) {
+  return unit.on_exit(exit, state, argument);
+}
+
 }  // namespace
 
 Unit::~Unit() {
-  if (installed_.code != nullptr) space_.release(installed_);
+  if (installed_.code != nullptr) vm_.code_space.release(installed_);
 }
 
-bool Unit::install(MachineCode&& code, ExitHandler handler) {
-  size_t first_literal = links.slot_count() + code.exits.size();
-  std::optional<InstalledCode> installed = space_.install(code.bytes, first_literal + code.literals.size());
+bool Unit::install(MachineCode&& code, std::span<const ExitPoint> points) {
+  layout_ = {static_cast<uint32_t>(code.bytes.size()), code.leave_offset, code.stack_slots, code.exit_slots,
+             code.pushes_frame ? 1U : 0U};
+  literals_ = std::move(code.literals);
+  exits_ = {std::move(code.exits), {}, std::move(code.exit_values), std::move(code.constants)};
+  for (ExitLayout& exit : exits_.layouts)
+    exits_.points.push_back(points[std::exchange(exit.point, static_cast<uint32_t>(exits_.points.size()))]);
+  vm_.note_external(4 * code.bytes.size());
+  vm_.stats.count("code_bytes", code.bytes.size());
+  return install(code.bytes);
+}
+
+bool Unit::install(ByteSpan bytes) {
+  size_t first_literal = links.slot_count() + layout_.exit_slots;
+  std::optional<InstalledCode> installed = vm_.code_space.install(bytes, first_literal + literals_.size());
   if (!installed) return false;
   installed_ = *installed;
-  code_ = std::move(code);
-  code_.bytes = {installed_.code, code_.bytes.size()};
 
+  auto set = [&](FixedSlot which, const auto* address) { slot(which) = reinterpret_cast<uintptr_t>(address); };
+  const Contexts& contexts = links.owner().contexts();
   slot(FixedSlot::Valid) = 1;
-  slot(FixedSlot::Unit) = reinterpret_cast<uintptr_t>(this);
-  slot(FixedSlot::HandleExit) = reinterpret_cast<uintptr_t>(handler);
-  slot(FixedSlot::BindLink) = reinterpret_cast<uintptr_t>(bind_link);
+  set(FixedSlot::Unit, this);
+  set(FixedSlot::HandleExit, reinterpret_cast<const void*>(handle_exit));
+  set(FixedSlot::BindLink, reinterpret_cast<const void*>(bind_link));
+  set(FixedSlot::Code, contexts[kRootContext].code);
+  set(FixedSlot::Sites, static_cast<const CompiledSites*>(&contexts));
+  set(FixedSlot::Realm, contexts[kRootContext].code->realm);
+  if (links.asks(QueryKind::AccessTag)) set(FixedSlot::Accesses, Linker::of(vm_).accesses.entries());
   bind_slow_paths(installed_.table);
   links.attach(installed_.table);
   unlink_exits();
-  std::ranges::copy(code_.literals, installed_.table + first_literal);
+  std::ranges::copy(literals_, installed_.table + first_literal);
   return true;
 }
 
 void Unit::invalidate() {
+  if (installed_.code == nullptr) return;
   slot(FixedSlot::Valid) = 0;
   unlink_exits();
 }
 
 void Unit::unlink_exits() {
-  for (uint32_t exit = 0; exit < code_.exits.size(); ++exit) set_exit(exit, installed_.code + code_.leave_offset);
+  for (uint32_t exit = 0; exit < layout_.exit_slots; ++exit) set_exit(exit, installed_.code + layout_.leave_offset);
 }
 
-Value Unit::read(const ExitValue& value, const MachineState& state) const {
-  uint64_t bits = state.read(value, installed_.table);
-  switch (value.rep) {
-    case Rep::Int32:
-      return Value::int32(static_cast<int32_t>(bits));
-    case Rep::Bool:
-      return Value::boolean(bits != 0);
-    case Rep::Double:
-      return Value::number(std::bit_cast<double>(bits));
-    default:
-      return Value::from_bits(bits);
-  }
+const ExitTable& Unit::exits() const {
+  if (!saved_exits_.empty())
+    Reader(std::exchange(saved_exits_, {}))(exits_.layouts, exits_.points, exits_.values, exits_.constants);
+  return exits_;
 }
 
 void Unit::save(Writer& writer) {
   links.save(writer);
-  writer(code_.bytes, code_.leave_offset, code_.stack_slots, code_.exits, code_.exit_values, code_.literals);
+  writer(layout_, literals_);
+  writer.append({installed_.code, layout_.size});
+  Writer exit_writer;
+  const ExitTable& table = exits();
+  exit_writer(table.layouts, table.points, table.values, table.constants);
+  writer.nest(exit_writer.bytes());
 }
 
-MachineCode Unit::load(Reader& reader) {
+bool Unit::load(Reader& reader) {
   links.load(reader);
-  MachineCode code;
-  code.bytes = reader.take(reader.count());
-  reader(code.leave_offset, code.stack_slots, code.exits, code.exit_values, code.literals);
-  return code;
+  reader(layout_, literals_);
+  ByteSpan bytes = reader.take(layout_.size);
+  saved_exits_ = reader.nested();
+  return install(bytes);
 }
 
 }  // namespace retrace::jit

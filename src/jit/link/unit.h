@@ -5,52 +5,58 @@
 #include <span>
 #include <vector>
 
+#include "jit/link/exits.h"
 #include "jit/link/links.h"
 
 namespace retrace::jit {
 
 class Unit {
  public:
-  // Gives what the unit's caller is to get, as if the unit had returned it.
-  using ExitHandler = int32_t (*)(Vm&, Unit&, uint32_t exit, const MachineState&, Frame&);
-
   Unit(Vm& vm, LinkOwner& owner, const Unit* parent)
-      : links(vm, owner, parent != nullptr ? &parent->links : nullptr), space_(vm.code_space) {}
+      : links(vm, owner, parent != nullptr ? &parent->links : nullptr), vm_(vm) {}
   Unit(const Unit&) = delete;
   Unit& operator=(const Unit&) = delete;
-  ~Unit();
+  virtual ~Unit();
 
-  // False if there is no executable memory.
-  bool install(MachineCode&& code, ExitHandler handler);
+  // Each gives false if there is no executable memory. The points are the lowering's.
+  bool install(MachineCode&& code, std::span<const ExitPoint> points);
+  bool load(Reader& reader);  // Its bytes are needed until `exits` is first called.
+  void save(Writer& writer);
+
   // Running code leaves at its next check, and no exit leads to other code any more.
   void invalidate();
   // The exit jumps to the code that starts there, on the same native frame.
   void link_exit(uint32_t exit, const uint8_t* target) { set_exit(exit, target + kJumpEntryOffset); }
 
-  const uint8_t* entry() const { return installed_.code; }
-  std::span<const ExitLayout> exits() const { return code_.exits; }
-  std::span<const ExitValue> values_at(uint32_t exit) const {
-    return std::span(code_.exit_values).subspan(code_.exits[exit].first_value, code_.exits[exit].value_count);
-  }
-  Value read(const ExitValue& value, const MachineState& state) const;
-  uint32_t stack_slots() const { return code_.stack_slots; }
+  const uint8_t* entry() const { return installed_.code; }  // Null until it is installed.
+  const ExitTable& exits() const;
+  const ExitPoint& point_of(uint32_t exit) const { return exits().point_of(exit); }
+  uint32_t stack_slots() const { return layout_.stack_slots; }
+  bool pushes_frame() const { return layout_.pushes_frame != 0; }
 
-  void save(Writer& writer);
-  // Gives the code to install.
-  MachineCode load(Reader& reader);
+  // Gives what the code's caller is to get, as if the code had returned it. `argument` is what it was called with.
+  virtual uint64_t on_exit(uint32_t exit, const MachineState& state, void* argument) = 0;
 
   Links links;
 
  private:
+  struct Layout {
+    uint32_t size, leave_offset, stack_slots, exit_slots, pushes_frame;
+  };
+
+  bool install(ByteSpan bytes);
   uint64_t& slot(FixedSlot which) const { return installed_.table[static_cast<size_t>(which)]; }
   void set_exit(uint32_t exit, const uint8_t* target) {
     installed_.table[links.slot_count() + exit] = reinterpret_cast<uintptr_t>(target);
   }
   void unlink_exits();
 
-  CodeSpace& space_;
+  Vm& vm_;
   InstalledCode installed_;
-  MachineCode code_;
+  Layout layout_{};
+  std::vector<uint64_t> literals_;
+  mutable ExitTable exits_;
+  mutable ByteSpan saved_exits_;  // Most code never exits, and these are never read.
 };
 
 }  // namespace retrace::jit

@@ -63,7 +63,11 @@ bool Lowering::lower_binary(Op on_int32, Op on_doubles, Operand left, Operand ri
   if (!left.is(kNumeric) || !right.is(kNumeric)) return false;
   if (is_integer(left) && is_integer(right) && expects_int32())
     return give(ir_.emit(on_int32, {as_int32(left), as_int32(right)}));
-  if (on_doubles != Op::CallPure) return give(ir_.emit(on_doubles, {as_double(left), as_double(right)}));
+  if (on_doubles != Op::CallPure) {
+    // With nothing to go by, integers must come out as integers, or they would upset every guess further on.
+    Node* result = ir_.emit(on_doubles, {as_double(left), as_double(right)});
+    return give(site_->is_generic() ? ir_.emit(Op::BoxNumber, {result}) : result);
+  }
   return give(from_double(ir_.emit_as(Op::CallPure, Rep::Double,
                                       {helper(number_remainder, "remainder"), as_double(left), as_double(right)})));
 }
@@ -131,11 +135,15 @@ Node* Lowering::as_index(Operand operand) {
 Node* Lowering::from_uint32(Node* bits) {
   Node* fits = ir_.compare(Condition::GreaterEqual, bits, ir_.int32(0));
   bool is_certain = fits->is_constant() && fits->immediate != 0;
-  return is_certain || expects_int32() ? ir_.guard(fits, true, bits) : ir_.emit(Op::Uint32ToDouble, {bits});
+  return is_certain || expects_int32() ? ir_.guard(fits, true, bits)
+                                       : from_double(ir_.emit(Op::Uint32ToDouble, {bits}));
 }
 
 // For a result that the interpreter makes an int32 whenever it can.
-Node* Lowering::from_double(Node* number) { return expects_int32() ? ir_.emit(Op::DoubleToInt32, {number}) : number; }
+Node* Lowering::from_double(Node* number) {
+  if (site_->is_generic()) return ir_.emit(Op::BoxNumber, {number});
+  return expects_int32() ? ir_.emit(Op::DoubleToInt32, {number}) : number;
+}
 
 Node* Lowering::concatenate(Node* left, Node* right) {
   std::array inputs{helper(String::concat, "concat"), vm_pointer(), left, right};

@@ -1,6 +1,6 @@
 // Comparisons, truthiness and typeof. Each `test_` function gives a Bool, or null if it has no fast path.
 #include "jit/lowering/lowering.h"
-#include "runtime/conversions.h"
+
 #include "runtime/operations.h"
 
 namespace retrace::jit {
@@ -14,6 +14,8 @@ bool Lowering::lower_comparison() {
       return give(ir_.emit(Op::Not, {test_truth(in_[0])}));
     case TypeOf:
       return lower_type_of();
+    case InstanceOf:
+      return lower_instance_of();
     case Equal:
     case JumpIfEqual:
       test = test_equality(false);
@@ -41,9 +43,11 @@ bool Lowering::lower_comparison() {
     default:
       return false;
   }
-  if (test == nullptr) test = ir_.emit(Op::SameWord, {emit_runtime_call(), ir_.tagged(Value::kTrue)});
-  return result_of(*instruction_) ? give(test) : jump_if(test);
+  if (test != nullptr) return conclude_test(test);
+  return attempt_on_numbers() || fall_back(std::array{ir_.cursor()});
 }
+
+bool Lowering::conclude_test(Node* test) { return result_of(*instruction_) ? give(test) : jump_if(test); }
 
 Node* Lowering::test_relation(Condition condition) {
   TypeSet both = in_[0].types | in_[1].types;
@@ -60,6 +64,9 @@ Node* Lowering::test_equality(bool is_strict) {
   auto same_word = [&] {
     return ir_.emit(Op::SameWord, {ir_.refined(ir_.box(left.node)), ir_.refined(ir_.box(right.node))});
   };
+
+  if (Node* test = test_type_name(left.node, right.node)) return test;
+  if (Node* test = test_type_name(right.node, left.node)) return test;
 
   // If one side is of these types, it decides the comparison whatever the other is.
   TypeSet decisive = is_strict ? kOddball | kObject | kSymbol : kNullish;
@@ -83,10 +90,41 @@ Node* Lowering::test_equality(bool is_strict) {
     guarded(right, by_identity);
     return same_word();
   }
-  return nullptr;
+  if (!is_strict) return nullptr;
+  return ir_.emit(Op::StrictlyEqual, {guarded(left, kValue), guarded(right, kValue)});
 }
 
-// Here and for typeof, the helper is given a guarded value, or it could be hoisted above the test for Empty.
+// For `typeof value === "literal"`, which then needs no string.
+Node* Lowering::test_type_name(Node* name, Node* literal) {
+  name = name->origin();
+  if (name->op != Op::CallPure || cell_of(literal) == nullptr || name->inputs[0] != helper(type_of, "type_of"))
+    return nullptr;
+  Node* value = name->inputs[1];
+  const std::pair<Atom, TypeSet> primitives[]{{Atom::number, types::kNumber},       {Atom::string, types::kString},
+                                              {Atom::boolean, types::kBoolean},     {Atom::symbol, types::kSymbol},
+                                              {Atom::undefined, types::kUndefined}, {Atom::bigint, types::kBigInt}};
+  for (auto [text, types] : primitives) {
+    if (cell_of(literal) == atom(text)) return has_type(value, types);
+  }
+  bool is_function = cell_of(literal) == atom(Atom::function);
+  if (!is_function && cell_of(literal) != atom(Atom::object)) return nullptr;
+  return ir_.emit(Op::IsObjectOfType, {value}, is_function ? 1 : 0);
+}
+
+bool Lowering::lower_instance_of() {
+  if (site_->is_generic() || site_->sole_key() == nullptr) return false;
+  Node* constructor = guard_identity(in_[1].node, site_->key);
+  Node* prototype = prototype_of_instances(constructor);
+  if (prototype == nullptr) return false;
+  Node* shape = observed(Binding::of(cell_of<Closure>(constructor)->shape(vm_)));
+  shape = below(ir_.guard(ir_.emit(Op::IsLinked, {load_shape(constructor), shape}), true, constructor), shape);
+  std::optional<Answer> method = try_ask(QueryKind::Get, shape, constant(symbol(WellKnown::hasInstance)));
+  if (!method || method->access.kind != PropertyAccess::Kind::Constant ||
+      !is_native(cell_of(method->value), NativeId::FunctionHasInstance))
+    return false;
+  return give(ir_.emit(Op::InheritsFrom, {guarded(in_[0], types::kValue), prototype, ask(QueryKind::ShapeOrigin)}));
+}
+
 Node* Lowering::test_truth(Operand operand) {
   using namespace types;
   auto is_not_zero = [&](Node* integer) {
@@ -102,7 +140,7 @@ Node* Lowering::test_truth(Operand operand) {
     return ir_.emit(Op::SameWord,
                     {guarded(operand, operand.is(kBoolean) ? kBoolean : kOddball), ir_.tagged(Value::kTrue)});
   }
-  return ir_.emit_as(Op::CallPure, Rep::Bool, {helper(to_boolean, "to_boolean"), guarded(operand, kValue)});
+  return ir_.emit(Op::IsTruthy, {ir_.box(operand.node)});
 }
 
 bool Lowering::lower_type_of() {
@@ -115,6 +153,7 @@ bool Lowering::lower_type_of() {
     guarded(in_[0], types);
     return give(constant(type_of(example)));
   }
+  // It is given a guarded value, or it could be hoisted above the test for Empty.
   Node* name = ir_.emit_as(Op::CallPure, Rep::Tagged, {helper(type_of, "type_of"), guarded(in_[0], types::kValue)});
   return give(Builder::typed(name, types::kString));
 }

@@ -1,17 +1,12 @@
 // Moves, constants, jumps and switches.
+#include "interpreter/interpreter.h"
 #include "jit/lowering/lowering.h"
 
 namespace retrace::jit {
 
 namespace {
 
-constexpr int32_t kNoEntry = -1;
-
-// The index into a switch table, which may be beyond it.
-int32_t switch_index(Value value, int32_t lowest) {
-  if (value.is_double()) value = Value::number(value.as_double() + 0.0);  // The sum makes -0 an integer.
-  return value.is_int32() ? static_cast<int32_t>(static_cast<uint32_t>(value.as_int32()) - lowest) : kNoEntry;
-}
+constexpr size_t kMinRangesForTable = 8;
 
 }  // namespace
 
@@ -44,13 +39,14 @@ bool Lowering::lower_control() {
     case Opcode::Switch:
       return lower_switch();
     case Opcode::LoopHeader:
-      return call_inner_tree(), true;
+      return trace_ != nullptr ? call_inner_tree() : lower_loop_header(), true;
     case Opcode::JumpBack:
-      return jump_back(), true;
+      return lower_jump_back(), true;
     case Opcode::Call:
-      return lower_call(instruction_->as<op::Call>());
     case Opcode::Construct:
-      return lower_construct(instruction_->as<op::Construct>());
+    case Opcode::CallSpread:
+    case Opcode::ConstructSpread:
+      return lower_invocation();
     case Opcode::Return:
       return lower_return();
     case Opcode::Throw:
@@ -58,26 +54,26 @@ bool Lowering::lower_control() {
       return lower_throw();
     case Opcode::Catch:
       // What terminates a script looks like an exception, but no handler may see it.
-      emit_exiting(Op::Poll, {}, {ExitKind::Transient, position_});
+      emit_exiting(Op::Poll, {}, {.kind = ExitKind::Transient, .resume = position_});
       return call_runtime();
     default:
       return false;
   }
 }
 
-// A direction that was never seen is a guard, unless it leaves the loop: every loop is left some day.
+// A direction that was never seen is a guard, unless it leaves a tree's loop: every loop is left some day.
 bool Lowering::jump_if(Node* test) {
   std::span<const bytecode::OperandInfo> operands = instruction_->info().operands().last(2);
   bool when = instruction_->read<uint16_t>(operands[0]) != 0;
   Position target{position_.context, position_.offset + instruction_->read<int32_t>(operands[1])};
   auto is_expected = [&](Position successor, Site::Flags flag) {
     return site_->has(flag) ||
-           (position_.context == kRootContext && input_.loop.is_left_at(skip_jumps(*code().body, successor.offset)));
+           (trace_ != nullptr && is_left_at({successor.context, skip_jumps(*code().body, successor.offset)}));
   };
   bool jumps = is_expected(target, Site::kJumped);
   if (!test->is_constant() && jumps != is_expected(following(), Site::kFellThrough)) {
     exit_unless(test, jumps == when,
-                {ExitKind::Guard, jumps ? following() : target, position_, jumps ? Site::kFellThrough : Site::kJumped});
+                {ExitKind::Guard, jumps ? Site::kFellThrough : Site::kJumped, jumps ? following() : target, position_});
     go_to(jumps ? target : following());
     return true;
   }
@@ -101,7 +97,34 @@ bool Lowering::lower_switch() {
     uint32_t target = entry < table.targets.size() ? table.targets[entry] : following().offset;
     if (ranges.empty() || ranges.back().second != target) ranges.emplace_back(static_cast<int32_t>(entry), target);
   }
+  if (trace_ == nullptr && !index->is_constant() && ranges.size() >= kMinRangesForTable)
+    return jump_through_table(index, table.targets);
   search_switch(index, ranges);
+  return true;
+}
+
+// The cases that never ran share one exit, to before the switch.
+bool Lowering::jump_through_table(Node* index, std::span<const uint32_t> targets) {
+  constexpr uint32_t kUnseen = UINT32_MAX;
+  std::vector<uint32_t> distinct;
+  std::span<uint32_t> table = graph_.make_array<uint32_t>(targets.size());
+  for (size_t entry = 0; entry < targets.size(); ++entry) {
+    uint32_t target =
+        input_.evidence.site_at({position_.context, targets[entry]}) != nullptr ? targets[entry] : kUnseen;
+    table[entry] = static_cast<uint32_t>(std::ranges::find(distinct, target) - distinct.begin());
+    if (table[entry] == distinct.size()) distinct.push_back(target);
+  }
+  auto jump = [&] {
+    for (size_t arm = 0; const Builder::Cursor& cursor : ir_.branch(ir_.pin(index), table)) {
+      if (uint32_t target = distinct[arm++]; target != kUnseen) {
+        add_edge({position_.context, target}, cursor, state_);
+      } else {
+        resume(cursor);
+        exit_unseen();
+      }
+    }
+  };
+  fork(ir_.compare(Condition::Below, index, ir_.int32(static_cast<int32_t>(targets.size()))), jump, [&] { proceed(); });
   return true;
 }
 

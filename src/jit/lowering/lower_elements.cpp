@@ -62,7 +62,9 @@ Node* Lowering::load_elements(Node* object) {
   return ir_.emit(Op::LoadElements, {object}, offsetof(Object, elements_));
 }
 
-Node* Lowering::load_length(Node* elements) { return ir_.emit(Op::LoadLength, {elements}, kLengthOffset); }
+Node* Lowering::load_length(Node* elements) {
+  return ir_.emit(Op::LoadLength, {elements}, ElementsHeader::kLengthOffset);
+}
 
 Node* Lowering::in_bounds(Node* index, Node* length) {
   return ir_.guard(ir_.compare(Condition::Below, index, length), true, index);

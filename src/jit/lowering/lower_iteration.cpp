@@ -39,7 +39,7 @@ bool Lowering::lower_get_iterator(Node* shape, Node* iterable) {
 }
 
 bool Lowering::lower_iterator_step() {
-  if (site_->is_generic() || !is_native(site_->key, NativeId::ArrayIteratorNext)) return false;
+  if (site_->is_generic() || !is_native(site_->sole_key(), NativeId::ArrayIteratorNext)) return false;
   guard_identity(in_[1].node, site_->key);
   Node* iterator = guard_kind(in_[0].node, CellKind::ArrayIterator);
   Node* iteration = ir_.emit_as(Op::LoadFixed, Rep::Tagged, {iterator}, offsetof(ArrayIterator, iteration));

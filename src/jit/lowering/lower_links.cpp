@@ -17,8 +17,8 @@ std::optional<Lowering::Answer> Lowering::try_ask(QueryKind kind, Node* first, N
   if (query->result == kNoLink) return Answer{constant(Value::from_bits(query->constant)), query->access};
   Node* result = link(query->result);
   // Other words go only to nodes that never move.
-  bool is_context = kind == QueryKind::Enter || kind == QueryKind::StartContext;
-  if (is_context || cell_of(result) != nullptr) result = below(second, below(first, result));
+  bool may_move = kind == QueryKind::Enter || kind == QueryKind::StartContext || kind == QueryKind::AccessTag;
+  if (may_move || cell_of(result) != nullptr) result = below(second, below(first, result));
   return Answer{result, query->access};
 }
 
@@ -42,10 +42,14 @@ Node* Lowering::below(Node* proof, Node* link) {
   return proof == nullptr || proof->op == Op::Link ? link : ir_.emit_as(Op::Bound, link->rep, {proof, link});
 }
 
-Node* Lowering::demand(Node* subject) {
+Node* Lowering::demand(Node* subject, uint32_t part) {
   Node* demanded =
-      link(links_.demand(subject != nullptr ? static_cast<LinkId>(subject->origin()->immediate) : kNoLink));
+      link(links_.demand(subject != nullptr ? static_cast<LinkId>(subject->origin()->immediate) : kNoLink, part));
   return ir_.guard(ir_.emit(Op::CanBind, {demanded, subject != nullptr ? subject : demanded}), true, demanded);
+}
+
+Node* Lowering::address_in(QueryKind table, uint32_t offset) {
+  return ir_.floating(Op::LinkOffset, Rep::Word, ask(table, context_link())->immediate | int64_t{offset} << kLinkBits);
 }
 
 Node* Lowering::constant(Value value) {
@@ -62,11 +66,22 @@ Node* Lowering::constant(Value value) {
 // Only user code can fire a watchpoint, so the unit's validity is tested once between such code and the next
 // assumption.
 void Lowering::check_validity() {
-  if (std::exchange(state_.may_be_invalid, false)) emit_exiting(Op::GuardValid, {}, {ExitKind::Transient, position_});
+  if (std::exchange(state_.may_be_invalid, false))
+    emit_exiting(Op::GuardValid, {}, {.kind = ExitKind::Transient, .resume = position_});
+}
+
+std::array<Node*, 2> Lowering::known_shape(Node* value) {
+  Node* shape = value->rep == Rep::Tagged ? ir_.known(Op::LoadShape, {value}, offsetof(Cell, shape_id)) : nullptr;
+  if (shape == nullptr || cell_of(shape) == nullptr) return {};
+  if (value->origin()->op == Op::Allocate) return {shape, value};
+  // What relies on the shape must stay below the guard that found it, or else below the store that made it so.
+  bool was_tested = shape->op == Op::Bound && shape->inputs[0]->origin() == value->origin();
+  return {shape, was_tested ? shape->inputs[0] : ir_.pin(value)};
 }
 
 Node* Lowering::guard_identity(Node* value, Cell* expected) {
   value = ir_.box(value);
+  if (cell_of(value) == expected) return value;
   Node* wanted = observed(Binding::of(Value(expected)));
   return below(ir_.guard(ir_.emit(Op::IsLinked, {value, wanted}), true, value), wanted);
 }

@@ -1,172 +1,76 @@
-// Entering, closing and leaving the loop, and calling the trees of inner loops.
+// The loops of a function. The registers that a loop writes are phis, unboxed if its header has only seen numbers
+// there.
 //
-// The registers that an iteration both reads and writes are phis, and their types are the tree's type map. Those that
-// it only reads are loaded once, before the loop. The rest stay in the frame.
+// Code that starts inside a loop gets to the jump back before it has been at the header. It just goes on there, so the
+// rest of that iteration is peeled.
 #include "jit/lowering/lowering.h"
 
 namespace retrace::jit {
 
-namespace {
-
-constexpr uint8_t kRead = 1, kWritten = 2, kWrittenByInnerLoop = 4;
-
-std::vector<uint8_t> register_uses(const LoweringInput& input) {
-  const Context& root = input.contexts[kRootContext];
-  std::vector<uint8_t> uses(root.end);
-  for (const Site& site : input.region.sites_in(kRootContext)) {
-    const bytecode::Instruction& instruction = input.contexts.at({kRootContext, site.offset});
-    for_each_register(instruction, [&](Register reg, bool is_written) { uses[reg] |= is_written ? kWritten : kRead; });
-    if (instruction.opcode != Opcode::LoopHeader) continue;
-    for (Register reg : root.facts().loop(instruction.as<op::LoopHeader>().loop).written())
-      uses[reg] |= kWrittenByInnerLoop;
-  }
-  return uses;
-}
-
-TypeSet closing_types_of(const Region& region, Register reg) {
-  return reg < region.closing_types.size() ? region.closing_types[reg] : 0;
-}
-
-}  // namespace
-
-Lowering::Carried Lowering::carried_type(Register reg, const LoopStart& start) {
-  TypeSet entry = input_.region.entry_types[reg], closing = closing_types_of(input_.region, reg);
-  bool is_mixed = (closing & types::kNumber) != 0 && !is_within(closing, types::kNumber);
-  if (start.accepts_any_types || is_mixed) return Carried::Any;
-  if (!is_within(entry, types::kNumber)) return Carried::NotNumber;
-  return entry == types::kInt32 && (*start.oracle)[reg] == 0 ? Carried::Int32 : Carried::Number;
-}
-
-void Lowering::start_loop(const LoopStart& start) {
-  position_ = {kRootContext, input_.loop.first_offset()};
-  state_.slots.resize(context().end);
-  graph_.loop_snapshot = snapshot_for({ExitKind::Guard, position_});
-  snapshot_ = snapshot_for({ExitKind::Mismatch, position_});
-
-  std::vector<uint8_t> uses = register_uses(input_);
-  context().facts().live_in(position_.offset).for_each([&](Register reg) {
-    if (uses[reg] == kRead) read(reg);
-    if (uses[reg] != (kRead | kWritten)) return;
-    Carried type = carried_type(reg, start);
-    Node* value = read(reg);
-    if (type == Carried::Int32) value = as_int32({value, types::kInt32});
-    if (type == Carried::Number) value = as_double({value, types::kNumber});
-    if (type == Carried::NotNumber) ir_.guard_type(value, types::kAny & ~types::kNumber);
-    variables_.push_back({reg, type, value});
-  });
-
-  ir_.begin_loop();
-  for (LoopVariable& variable : variables_) {
-    variable.phi = ir_.phi(variable.phi->rep, types::kAny, {&variable.phi, 1});
-    state_.slots[variable.reg] = {variable.phi, true};
-  }
-  go_to(position_);
-}
-
-void Lowering::jump_back() {
-  ASSERT(position_.context == kRootContext);
-  emit_exiting(Op::Poll, {}, {ExitKind::Transient, position_});
-  if (input_.branch_start) {
-    count_down(Countdown::Settle, ExitKind::Settle);
-  } else if (close_loop()) {
-    return;
-  }
-  // Each tree tests the frame against its type map, and passes it on if it does not fit.
-  store_dirty_registers(input_.loop.header());
-  ir_.emit(Op::JumpToTree, {ask(QueryKind::LoopEntry, context_link(), input_.loop_index)});
-}
-
-bool Lowering::close_loop() {
-  std::vector<Operand> values;
-  for (const LoopVariable& variable : variables_) {
-    Operand value = values.emplace_back(expecting(read(variable.reg), closing_types_of(input_.region, variable.reg)));
-    if (variable.type == Carried::Any) continue;
-    output_.is_type_unstable |= value.is(types::kNumber) == (variable.type == Carried::NotNumber);
-    if (variable.type == Carried::Int32 && value.is(types::kNumber) && !value.is(types::kInt32)) {
-      output_.not_int32.push_back(variable.reg);
-    }
-  }
-  if (output_.is_type_unstable || !output_.not_int32.empty()) return false;
+void Lowering::lower_loop_header() {
+  uint32_t index = instruction_->as<op::LoopHeader>().loop;
+  std::span<const TypeSet> seen = input_.evidence.types_at_header(position_.context, index);
 
   check_validity();
-  for (size_t index = 0; index < variables_.size(); ++index) {
-    Node* phi = variables_[index].phi;
+  std::vector<LoopVariable> variables;
+  for (Register reg : context().facts().carried_by(index)) {
+    TypeSet types = reg >= seen.size() || site_->is_generic() ? 0 : seen[reg];
+    Operand value = expecting(read(reg), types);
+    Carried type = types == 0 || !is_within(types, types::kNumber) || (value.types & types::kNumber) == 0 ? Carried::Any
+                   : types == types::kInt32 ? Carried::Int32
+                                            : Carried::Number;
+    variables.push_back({reg, type, as_carried(value, type)});
+  }
+  // Nothing that the loop reads from the frame may be read inside it.
+  context().facts().live_in(position_.offset).for_each([&](Register reg) { read(reg); });
+  open_loop(std::move(variables), snapshot_for({.kind = ExitKind::Hoisted, .resume = position_}));
+  proceed();
+}
+
+// Each variable comes with its first value in place of its phi.
+void Lowering::open_loop(std::vector<LoopVariable> variables, Snapshot* start) {
+  NaturalLoop* loop = ir_.begin_loop(start);
+  for (LoopVariable& variable : variables) {
+    variable.phi = ir_.phi(variable.phi->rep, types::kAny, {&variable.phi, 1});
+    state_.slots[context().base + variable.reg] = {variable.phi, true};
+  }
+  open_loops_.push_back({position_, loop, std::move(variables)});
+}
+
+void Lowering::lower_jump_back() {
+  emit_exiting(Op::Poll, {}, {.kind = ExitKind::Transient, .resume = position_});
+  if (trace_ != nullptr) return end_iteration();
+  if (input_.counts_down) count_down(Countdown::Settle, ExitKind::Settle);
+  Position header{position_.context, position_.offset + instruction_->as<op::JumpBack>().target};
+  auto open = std::ranges::find(open_loops_, header, &OpenLoop::header);
+  if (open == open_loops_.end()) return go_to(header);
+  // Those inside it that are still open never jumped back.
+  open_loops_.erase(open + 1, open_loops_.end());
+  snapshot_ = snapshot_for({.kind = ExitKind::Guard, .resume = header});
+  std::vector<Operand> values;
+  for (const LoopVariable& variable : open->variables) values.push_back(expecting(read(variable.reg), 0));
+  give_phis_their_values(values);
+  ir_.end_loop(*open->loop);
+  open_loops_.pop_back();
+}
+
+// Of the innermost loop.
+void Lowering::give_phis_their_values(std::span<const Operand> values) {
+  check_validity();
+  for (size_t index = 0; const LoopVariable& variable : open_loops_.back().variables) {
     std::span<Node*> inputs = graph_.make_array<Node*>(2);
-    inputs[0] = phi->inputs[0];
-    inputs[1] = phi->rep == Rep::Int32    ? as_int32(values[index])
-                : phi->rep == Rep::Double ? as_double(values[index])
-                                          : ir_.box(values[index].node);
-    phi->inputs = inputs;
+    inputs[0] = variable.phi->inputs[0];
+    inputs[1] = as_carried(values[index++], variable.type);
+    variable.phi->inputs = inputs;
   }
-  for (const LoopVariable& variable : variables_) state_.slots[variable.reg].is_dirty = false;
-  store_dirty_registers(input_.loop.header());
-  ir_.end_loop();
-  return true;
 }
 
-void Lowering::leave_loop() {
-  store_dirty_registers(position_.offset);
-  ir_.emit(Op::Return, {ir_.int32(static_cast<int32_t>(position_.offset))});
-}
-
-// Of the root frame, those that are live at the offset.
-void Lowering::store_dirty_registers(uint32_t offset) {
-  context().facts().live_in(offset).for_each([&](Register reg) {
-    Slot& slot = state_.slots[reg];
-    if (!std::exchange(slot.is_dirty, false)) return;
-    ir_.emit(Op::StoreRegister, {root_frame(), ir_.box(slot.value)}, register_offset(reg));
-  });
-}
-
-// A tree needs a real frame, so an inlined function gets one for as long as its loop runs.
-Node* Lowering::push_frame_for_inner_tree() {
-  emit_exiting(Op::GuardStack, {}, {ExitKind::Transient, position_});
-  publish_position(context().call);
-  Node* frame = ir_.stack_area(0, static_cast<uint32_t>(Frame::size_for(code().body->register_count)));
-  ir_.emit(Op::Initialize, {frame, root_frame()}, offsetof(Frame, caller));
-  ir_.emit(Op::Initialize, {frame, code_link()}, offsetof(Frame, code));
-  ir_.emit(Op::Initialize, {frame, ask(QueryKind::Instruction, context_link(), position_.offset)}, offsetof(Frame, pc));
-  ir_.emit(Op::Initialize, {frame, ir_.constant(Rep::Word, 0)}, offsetof(Frame, compiled));
-  ir_.emit(Op::Initialize, {frame, ir_.constant(Rep::Word, 0)}, offsetof(Frame, call));
-  context().facts().live_in(position_.offset).for_each([&](Register reg) {
-    ir_.emit(Op::StoreRegister, {frame, ir_.box(read(reg))}, register_offset(reg));
-  });
-  ir_.emit(Op::Initialize, {vm_pointer(), frame}, offsetof(Vm, top_frame));
-  return frame;
-}
-
-void Lowering::call_inner_tree() {
-  uint32_t index = instruction_->as<op::LoopHeader>().loop;
-  const LoopFacts& inner = context().facts().loop(index);
-  bool is_inlined = position_.context != kRootContext;
-  if (!is_inlined) store_dirty_registers(position_.offset);
-  Node* frame = is_inlined ? push_frame_for_inner_tree() : root_frame();
-  Node* left_at = ir_.emit(Op::CallTree, {ask(QueryKind::LoopEntry, context_link(), index), frame});
-  if (is_inlined) ir_.emit(Op::Initialize, {vm_pointer(), root_frame()}, offsetof(Vm, top_frame));
-  ++output_.tree_calls;
-  state_.may_be_invalid = true;
-  for (Register reg : inner.written()) state_.slots[context().base + reg] = {};
-
-  auto go_on_at = [&](uint32_t offset) {
-    if (is_inlined) {
-      bytecode::RegisterSet live = context().facts().live_in(offset);
-      for (Register reg : inner.written()) {
-        if (live.contains(reg)) write(reg, ir_.emit(Op::LoadRegister, {frame}, register_offset(reg)));
-      }
-    }
-    go_to({position_.context, offset});
-  };
-  auto is_at = [&](uint32_t offset) {
-    return ir_.compare(Condition::Equal, left_at, ir_.int32(static_cast<int32_t>(offset)));
-  };
-  std::span<const uint32_t> points = inner.leave_points();
-  for (; points.size() > 1; points = points.first(points.size() - 1)) {
-    fork(is_at(points.back()), [&] { go_on_at(points.back()); }, [] {});
-  }
-  snapshot_ = snapshot_for({ExitKind::InnerExit, position_}, left_at);
-  if (points.empty()) return void(ir_.emit(Op::Exit, {}));
-  ir_.guard(is_at(points[0]));
-  go_on_at(points[0]);
+// Exits unless it is of that type.
+Node* Lowering::as_carried(Operand value, Carried type) {
+  if (type != Carried::Int32 && type != Carried::Number) return ir_.box(value.node);
+  if (value.node->rep == Rep::Bool) value.node = ir_.box(value.node);
+  if (type == Carried::Number) return as_double({value.node, value.is(types::kInt32) ? types::kInt32 : types::kNumber});
+  return value.node->rep == Rep::Double ? ir_.emit(Op::DoubleToInt32, {value.node}) : as_int32(value);
 }
 
 }  // namespace retrace::jit

@@ -106,7 +106,7 @@ bool Lowering::lower_pop(Operand array) {
     Node* last = ir_.emit(Op::SubWrapping, {load_length(elements), ir_.int32(1)});
     Node* value = load_present_element(object, last);
     store_element(object, elements, last, constant(Value::empty()));
-    ir_.emit(Op::StoreLength, {elements, last}, kLengthOffset);
+    ir_.emit(Op::StoreLength, {elements, last}, ElementsHeader::kLengthOffset);
     return give(value);
   });
 }

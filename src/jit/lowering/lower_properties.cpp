@@ -9,9 +9,11 @@ using Access = PropertyAccess::Kind;
 
 bool Lowering::lower_property() {
   auto write_named = [&](QueryKind kind, bytecode::operand::Name index) {
-    return dispatch_on_shape(in_[0], [&](Node* shape, Node* object) {
+    auto write_for = [&](Node* shape, Node* object) {
       return lower_write(try_ask(kind, shape, name(index)), object, in_[1].node);
-    });
+    };
+    return (!is_better_probed() && dispatch_on_shape(in_[0], write_for)) ||
+           probe_for_write(name(index), kind == QueryKind::Set ? PropertyQuestion::Set : PropertyQuestion::Define);
   };
   switch (instruction_->opcode) {
     case Opcode::GetNamed:
@@ -55,8 +57,48 @@ bool Lowering::lower_get(Node* key) {
         try_ask(QueryKind::GetInherited, ask(QueryKind::Intrinsic, nullptr, static_cast<uint32_t>(prototype)), key),
         receiver);
   }
-  return dispatch_on_shape(
-      in_[0], [&](Node* shape, Node* object) { return lower_read(try_ask(QueryKind::Get, shape, key), object); });
+  auto read_for = [&](Node* shape, Node* object) { return lower_read(try_ask(QueryKind::Get, shape, key), object); };
+  return (!is_better_probed() && dispatch_on_shape(in_[0], read_for)) || probe_for_read(key);
+}
+
+// A function that has met a few shapes at one place will soon meet more.
+bool Lowering::is_better_probed() {
+  constexpr size_t kMaxDispatched = 2;
+  return trace_ == nullptr && site_->shapes.count() > kMaxDispatched && !site_->has(Site::kIrregular) &&
+         known_shape(in_[0].node)[0] == nullptr;
+}
+
+bool Lowering::probe_for_read(Node* key) {
+  if ((in_[0].types & types::kObject) == 0) return false;
+  Node* tag = ask(QueryKind::AccessTag, key, static_cast<uint32_t>(PropertyQuestion::Get));
+  auto probe = [&](Node* cell) { return ir_.emit(Op::LoadProperty, {cell, load_shape(cell), tag}); };
+  if (!site_->is_generic() && !site_->has(Site::kIrregular) && in_[0].is(types::kObject))
+    return give(ir_.guard_type(probe(guarded(in_[0], types::kCell)), types::kValue));
+  return attempt([&](auto require) {
+    if (!require(has_type(in_[0].node, types::kCell))) return;
+    Node* value = probe(ir_.pin(ir_.box(in_[0].node), types::kCell));
+    if (require(has_type(value, types::kValue))) give(ir_.pin(value, types::kValue));
+  });
+}
+
+bool Lowering::probe_for_write(Node* key, PropertyQuestion question) {
+  if ((in_[0].types & types::kObject) == 0 || site_->has(Site::kIrregular)) return false;
+  Node* tag = ask(QueryKind::AccessTag, key, static_cast<uint32_t>(question));
+  Node* value = ir_.box(in_[1].node);
+  auto probe = [&](Node* cell) { return ir_.emit(Op::StoreProperty, {cell, load_shape(cell), tag, value}); };
+  if (!site_->is_generic() && in_[0].is(types::kObject)) {
+    Node* cell = guarded(in_[0], types::kCell);
+    ir_.guard(probe(cell));  // If that fails, it has changed nothing.
+    write_barrier(cell, value);
+    return proceed();
+  }
+  return attempt([&](auto require) {
+    if (!require(has_type(in_[0].node, types::kCell))) return;
+    Node* cell = ir_.pin(ir_.box(in_[0].node), types::kCell);
+    if (!require(probe(cell))) return;
+    write_barrier(cell, value);
+    proceed();
+  });
 }
 
 bool Lowering::lower_get_length() {
@@ -74,7 +116,7 @@ bool Lowering::lower_get_length() {
 
 // A symbol or a private name that has always been the same one is as good as a name.
 bool Lowering::lower_keyed() {
-  if (site_->is_generic() || site_->key == nullptr) return false;
+  if (site_->is_generic() || site_->sole_key() == nullptr) return false;
   Opcode opcode = instruction_->opcode;
   if (opcode == Opcode::DefinePrivate &&
       static_cast<bytecode::PrivateKind>(instruction_->as<op::DefinePrivate>().kind) != bytecode::PrivateKind::Field) {
@@ -98,14 +140,14 @@ Node* Lowering::load_slot(Node* object, SlotLocation location) {
 
 bool Lowering::lower_read(const std::optional<Answer>& found, Node* receiver) {
   if (!found) return false;
-  if (found->access.kind == Access::Accessor) return call_known(found->value, receiver, {});
+  if (found->access.kind == Access::Accessor) return call_known({found->value, receiver});
   return give(found->access.kind == Access::OwnSlot ? load_slot(receiver, found->access.location()) : found->value);
 }
 
 bool Lowering::lower_write(const std::optional<Answer>& found, Node* object, Node* value) {
   if (!found) return false;
   const AccessFacts& access = found->access;
-  if (access.kind == Access::Accessor) return call_known(found->value, object, {&value, 1});
+  if (access.kind == Access::Accessor) return call_known({found->value, object, {&value, 1}});
   if (access.grows) ir_.emit(Op::GrowOverflow, {object});
   value = ir_.box(value);
   ir_.emit(Op::StoreSlot, {slot_base(object, access.location()), value}, access.offset);

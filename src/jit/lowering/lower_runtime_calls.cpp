@@ -46,9 +46,11 @@ TypeSet result_types(Opcode opcode) {
     case NewArray:
     case NewLiteral:
     case NewRegExp:
+    case NewArguments:
+    case NewMappedArguments:
+    case NewRestArray:
     case GetIterator:
       return types::kObject;
-    case Call:
     case GetNamed:
     case GetElement:
       return types::kValue;
@@ -76,6 +78,9 @@ bool Lowering::is_quiet() {
     case NewLiteral:
     case NewRegExp:
     case NewPrivateName:
+    case NewArguments:
+    case NewMappedArguments:
+    case NewRestArray:
     case GetImport:
     case Catch:
       return true;
@@ -95,33 +100,38 @@ Node* Lowering::emit_runtime_call() {
   Op kind = is_quiet() ? Op::CallQuiet : Op::CallGeneric;
   const bytecode::OpInfo& info = instruction_->info();
   std::array<Node*, 7> inputs{helper(execute_function(instruction_->opcode), info.name), vm_pointer(), code_link(),
-                              ask(QueryKind::Instruction, context_link(), position_.offset)};
+                              address_in(QueryKind::Bytecode, position_.offset)};
   size_t count = 4;
   for (bytecode::OperandInfo operand : info.operands()) {
     if (operand.kind == bytecode::OperandKind::In)
       inputs[count++] = ir_.box(read(instruction_->read<Register>(operand)));
     if (operand.kind != bytecode::OperandKind::Range) continue;
-    std::span<Node*> values = read_range(instruction_->read<bytecode::operand::Range>(operand));
-    Node* area = inputs[count++] = ir_.stack_area(0, static_cast<uint32_t>(values.size() * sizeof(Value)));
-    for (size_t index = 0; index < values.size(); ++index) {
-      ir_.emit(Op::Initialize, {area, ir_.box(values[index])}, static_cast<int64_t>(index * sizeof(Value)));
-    }
+    inputs[count++] = pass_on_stack(read_range(instruction_->read<bytecode::operand::Range>(operand)));
   }
   return call_throwing(kind, std::span(inputs).first(count), result_types(instruction_->opcode));
 }
 
-Node* Lowering::call_throwing(Op op, std::span<Node* const> inputs, TypeSet types) {
+// Gives their address.
+Node* Lowering::pass_on_stack(std::span<Node* const> values) {
+  Node* area = ir_.stack_area(kCallSlotsOffset, static_cast<uint32_t>(values.size() * sizeof(Value)));
+  for (size_t index = 0; index < values.size(); ++index)
+    ir_.emit(Op::Initialize, {area, ir_.box(values[index])}, static_cast<int64_t>(index * sizeof(Value)));
+  return area;
+}
+
+Node* Lowering::call_throwing(Op op, std::span<Node* const> inputs, TypeSet types, int64_t immediate) {
   publish_position(position_);
-  Node* result = ir_.emit_as(op, Rep::Tagged, inputs);
-  state_.may_be_invalid |= op == Op::CallGeneric;
+  Node* result = ir_.emit_as(op, Rep::Tagged, inputs, immediate);
+  state_.may_be_invalid |= result->has(kRunsUserCode);
   Node* threw = ir_.emit(Op::SameWord, {result, ir_.tagged(Value::kThrown)});
   std::optional<Position> handler = contexts_.handler_for(position_);
   if (!handler) {
-    exit_unless(threw, false, {ExitKind::Unwind, position_});
+    exit_unless(threw, false, {.kind = ExitKind::Unwind, .resume = position_});
   } else if (!site_->has(Site::kThrew)) {
-    exit_unless(threw, false, {ExitKind::Guard, *handler, position_, Site::kThrew});
+    exit_unless(threw, false, {ExitKind::Guard, Site::kThrew, *handler, position_});
   } else {
     auto [caught, returned] = ir_.branch(threw);
+    caught.block->is_cold = true;
     add_edge(*handler, caught, state_);
     resume(returned);
   }
@@ -129,14 +139,12 @@ Node* Lowering::call_throwing(Op op, std::span<Node* const> inputs, TypeSet type
 }
 
 // Stack traces read this, so they need no exit.
-void Lowering::publish_position(Position position) {
-  Node* stack = ask(QueryKind::Stack, context_links_[position.context], position.offset);
-  ir_.emit(Op::Initialize, {root_frame(), stack}, offsetof(Frame, compiled));
-}
+void Lowering::publish_position(Position position) { ir_.emit(Op::Publish, {}, contexts_.site_of(position)); }
 
 bool Lowering::lower_throw() {
+  if (ir_.cursor().block->predecessors.size() == 1) ir_.expect_to_be_rare();
   emit_runtime_call();
-  exit({ExitKind::Unwind, position_});  // Never reached: the call has thrown.
+  exit({.kind = ExitKind::Unwind, .resume = position_});  // Never reached: the call has thrown.
   return true;
 }
 

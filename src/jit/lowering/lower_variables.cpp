@@ -1,5 +1,6 @@
 // Variables in scopes and in the global object.
 #include "jit/lowering/lowering.h"
+#include "runtime/scope_watch.h"
 
 namespace retrace::jit {
 
@@ -29,18 +30,16 @@ bool Lowering::lower_variable() {
     }
     case Opcode::GetScoped: {
       const auto& get = instruction_->as<op::GetScoped>();
-      return give(ir_.emit(Op::LoadScoped, {scope_at(in_[0].node, get.depth)}, slot_offset(get.slot)));
+      return lower_get_variable(scope_of_access(get.depth), get.slot);
     }
     case Opcode::GetScopedConstant:
       return lower_get_constant(instruction_->as<op::GetScopedConstant>());
-    case Opcode::SetScoped: {
-      const auto& set = instruction_->as<op::SetScoped>();
-      Node* scope = scope_at(in_[0].node, set.depth);
-      Node* value = ir_.box(in_[1].node);
-      ir_.emit(Op::StoreScoped, {scope, value}, slot_offset(set.slot));
-      write_barrier(scope, value);
-      return proceed();
-    }
+    case Opcode::SetScoped:
+      return lower_set_variable(instruction_->as<op::SetScoped>());
+    case Opcode::GetImport:
+      return cell_of(in_[0].node) != nullptr &&
+             lower_get_variable(ask(QueryKind::ImportedScope, in_[0].node),
+                                static_cast<uint32_t>(ask(QueryKind::ImportedSlot, in_[0].node)->int32()));
     case Opcode::GetGlobal:
       return lower_get_global(instruction_->as<op::GetGlobal>().name);
     case Opcode::GetGlobalOrUndefined:
@@ -69,23 +68,66 @@ Node* Lowering::scope_at(Node* scope, uint32_t depth) {
 }
 
 Node* Lowering::new_scope(Node* parent, uint32_t size) {
-  Node* scope = allocate(ir_.constant(Rep::Word, std::bit_cast<uint64_t>(Cell{.kind = CellKind::Scope})),
+  Node* scope = allocate(ir_.constant(Rep::Word, std::bit_cast<uint64_t>(Cell{.kind = CellKind::Scope})), ir_.int32(0),
                          static_cast<size_t>(slot_offset(size)), types::kInternal);
   initialize_fixed(scope, offsetof(Scope, parent), parent);
   return scope;
 }
 
-bool Lowering::lower_get_constant(const op::GetScopedConstant& instruction) {
-  Node* scope = scope_at(in_[0].node, instruction.depth);
-  int64_t offset = slot_offset(instruction.slot);
-  Value seen = cell_of(scope) != nullptr ? cell_of<Scope>(scope)->slot(instruction.slot).get() : Value::empty();
-  if (!seen.is_empty() && is_worth_folding(seen)) return give(ask(QueryKind::ScopeConstant, scope, instruction.slot));
-  if (site_->is_generic() || (site_->result & types::kEmpty) != 0 ||
-      ir_.known(Op::LoadScoped, {scope}, offset) != nullptr) {
-    return give(ir_.emit(Op::LoadScoped, {scope}, offset));
+// A scope that is made once is taken to be that one, so that what it holds can be constant.
+Node* Lowering::scope_of_access(uint32_t depth) {
+  if (site_->sole_key() == nullptr) return scope_at(in_[0].node, depth);
+  Node* scope = scope_at(in_[0].node, site_->key_depth);
+  if (cell_of(scope) == nullptr && scope->origin()->op != Op::Allocate) scope = guard_identity(scope, site_->key);
+  return scope_at(scope, depth - site_->key_depth);
+}
+
+bool Lowering::lower_get_variable(Node* scope, uint32_t slot) {
+  auto* known = cell_of<Scope>(scope);
+  if (known != nullptr && !site_->is_generic() && site_->result == types::kObject && is_steady(known->slot(slot)) &&
+      watch_variable(vm_, *known, slot) != nullptr) {
+    Node* demanded = demand(scope, slot);
+    demanded->is_often_premature = true;
+    return give(try_ask(QueryKind::ScopeVariable, scope, demanded, slot).value().value);
   }
-  // No call can change it once it is initialized, so it is loaded once however many there are.
-  return give(ir_.guard_type(ir_.emit_as(Op::LoadFixed, Rep::Tagged, {scope}, offset), types::kValue));
+  return give(ir_.emit(Op::LoadScoped, {scope}, slot_offset(slot)));
+}
+
+bool Lowering::lower_get_constant(const op::GetScopedConstant& instruction) {
+  Node* scope = scope_of_access(instruction.depth);
+  uint32_t slot = instruction.slot;
+  Value seen = cell_of(scope) != nullptr ? cell_of<Scope>(scope)->slot(slot).get() : Value::empty();
+  if (site_->is_generic() || (site_->result & types::kEmpty) != 0)
+    return give(ir_.emit(Op::LoadScoped, {scope}, slot_offset(slot)));
+  if (seen.is_empty() || (!is_worth_folding(seen) && instruction_->next()->opcode != Opcode::GetImport))
+    return give(load_constant(scope, slot));
+  // A function that is declared is there as soon as its scope is. Anything else may come after this code first runs.
+  const auto* function = seen.as_if<Closure>();
+  Node* demanded = nullptr;
+  if (!input_.trusts_constants || function == nullptr || function->code->info->kind != bytecode::FunctionKind::Normal) {
+    demanded = demand(scope, slot);
+    demanded->is_often_premature = true;
+  }
+  return give(try_ask(QueryKind::ScopeConstant, scope, demanded, slot).value().value);
+}
+
+// No call can change it once it is initialized, so it is loaded once however many there are.
+Node* Lowering::load_constant(Node* scope, uint32_t slot) {
+  Node* stored = ir_.known(Op::LoadScoped, {scope}, slot_offset(slot));
+  Node* value = stored != nullptr ? stored : ir_.emit_as(Op::LoadFixed, Rep::Tagged, {scope}, slot_offset(slot));
+  return ir_.guard_type(value, types::kValue);
+}
+
+bool Lowering::lower_set_variable(const op::SetScoped& instruction) {
+  Node* scope = scope_of_access(instruction.depth);
+  if (scope->origin()->op != Op::Allocate) {
+    emit_exiting(Op::GuardUnwatched, {scope, address_in(QueryKind::Feedback, position_.offset / 2)},
+                 {.kind = ExitKind::Transient, .resume = position_});
+  }
+  Node* value = ir_.box(in_[1].node);
+  ir_.emit(Op::StoreScoped, {scope, value}, slot_offset(instruction.slot));
+  write_barrier(scope, value);
+  return proceed();
 }
 
 Node* Lowering::global_cell(bytecode::operand::Name index, GlobalState state) {
@@ -105,10 +147,8 @@ bool Lowering::lower_get_global(bytecode::operand::Name index) {
     return ir_.emit(Op::LoadGlobal, {global_cell(index, state)}, offsetof(GlobalCell, value));
   };
   if (seen->is_mutated()) return give(Builder::typed(load(GlobalState::Mutated), types::kValue));
-  // A variable that has not changed so far may well do so. Code is staked only on the kinds that seldom do.
   Value value = seen->value;
-  bool is_steady = (seen->flags & kWritable) == 0 || (value.is_object() && !value.is<Array>());
-  if (is_steady && is_worth_folding(value))
+  if (((seen->flags & kWritable) == 0 || is_steady(value)) && is_worth_folding(value))
     return give(ask(QueryKind::GlobalValue, global_cell(index, GlobalState::Constant)));
   return give(ir_.guard_type(load(GlobalState::Unwatched), types::kValue));
 }

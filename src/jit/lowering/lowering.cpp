@@ -19,14 +19,23 @@ LoweringOutput lower(Vm& vm, const LoweringInput& input, Graph& graph, Links& li
   return Lowering(vm, input, graph, links).run();
 }
 
+BackendOptions backend_options(Vm& vm, const Links& links) {
+  auto free_runs = reinterpret_cast<uint8_t*>(&vm.free_run(0)) - reinterpret_cast<uint8_t*>(&vm);
+  return {.link_count = links.slot_count(), .free_runs_offset = static_cast<int32_t>(free_runs)};
+}
+
 Lowering::Lowering(Vm& vm, const LoweringInput& input, Graph& graph, Links& links)
     : vm_(vm), input_(input), graph_(graph), links_(links), ir_(graph, *this) {}
 
 LoweringOutput Lowering::run() {
   context_links_.resize(contexts_.size());
   context_links_[kRootContext] = ask(QueryKind::RootContext);
-  if (input_.loop_start) start_loop(*input_.loop_start);
-  if (input_.branch_start) start_branch(*input_.branch_start);
+  state_.slots.resize(context().end);
+  if (trace_ != nullptr) {
+    trace_->loop_start ? start_tree(*trace_->loop_start) : start_branch(trace_->branch_start.value());
+  } else {
+    input_.continues_at ? start_continuation(*input_.continues_at) : start_call();
+  }
   while (!edges_.empty()) {
     follow_next_edges();
     lower_instruction();
@@ -38,7 +47,15 @@ void Lowering::add_edge(Position target, const Builder::Cursor& cursor, State st
   const Context& destination = contexts_[target.context];
   target.offset = skip_jumps(*destination.code->body, target.offset);
   state.slots.resize(destination.end);
-  edges_.push_back({target, cursor, std::move(state)});
+  if (spare_edges_.empty()) spare_edges_.push_back(&edge_pool_.emplace_back());
+  Edge* edge = spare_edges_.back();
+  spare_edges_.pop_back();
+  *edge = {target, cursor, std::move(state)};
+  auto urgency = [&](const Edge* other) {
+    return std::tuple(contexts_[other->target.context].depth, ~other->target.context, ~other->target.offset);
+  };
+  bool is_next = edges_.empty() || urgency(edges_.back()) <= urgency(edge);
+  edges_.insert(is_next ? edges_.end() : std::ranges::upper_bound(edges_, urgency(edge), {}, urgency), edge);
 }
 
 void Lowering::resume(const Builder::Cursor& cursor) {
@@ -47,23 +64,23 @@ void Lowering::resume(const Builder::Cursor& cursor) {
 }
 
 void Lowering::follow_next_edges() {
-  position_ = std::ranges::min_element(edges_, {}, [&](const Edge& edge) {
-                return std::tuple(~contexts_[edge.target.context].depth, edge.target.context, edge.target.offset);
-              })->target;
-  auto taken = std::ranges::partition(edges_, [&](const Edge& edge) { return edge.target != position_; });
-  if (taken.size() == 1) {
-    resume(taken.front().cursor);
-    state_ = std::move(taken.front().state);
+  position_ = edges_.back()->target;
+  auto first = edges_.end() - 1;
+  while (first != edges_.begin() && first[-1]->target == position_) --first;
+  if (first + 1 == edges_.end()) {
+    resume(edges_.back()->cursor);
+    state_ = std::move(edges_.back()->state);
   } else {
-    join(taken);
+    join({first, edges_.end()});
   }
-  edges_.erase(taken.begin(), taken.end());
+  spare_edges_.insert(spare_edges_.end(), first, edges_.end());
+  edges_.erase(first, edges_.end());
   // The same function may have been entered from several arms.
   Node*& entered = context_links_[position_.context];
   if (entered->block != nullptr && !entered->block->dominates_cursor) entered = ir_.pin(entered->origin());
 }
 
-void Lowering::join(std::span<Edge> edges) {
+void Lowering::join(Edges edges) {
   struct PendingPhi {
     uint32_t slot;
     Rep rep;
@@ -74,11 +91,12 @@ void Lowering::join(std::span<Edge> edges) {
   bytecode::RegisterSet live = context().facts().live_in(position_.offset);
   State joined{std::vector<Slot>(context().end)};
   for (uint32_t slot = 0; slot < context().end; ++slot) {
-    if (slot >= context().base && !live.contains(static_cast<Register>(slot - context().base))) continue;
-    Node* first = edges[0].state.slots[slot].value;
+    bool is_register = slot >= context().base && slot < context().kept;
+    if (is_register && !live.contains(static_cast<Register>(slot - context().base))) continue;
+    Node* first = edges[0]->state.slots[slot].value;
     bool is_same = true, is_dirty = false, is_missing = false;
-    for (const Edge& edge : edges) {
-      const Slot& incoming = edge.state.slots[slot];
+    for (const Edge* edge : edges) {
+      const Slot& incoming = edge->state.slots[slot];
       is_same &= incoming.value == first;
       is_dirty |= incoming.is_dirty;
       is_missing |= incoming.value == nullptr && slot >= contexts_[kRootContext].end;
@@ -87,8 +105,8 @@ void Lowering::join(std::span<Edge> edges) {
       joined.slots[slot] = {first, is_dirty};
     } else if (is_dirty && !is_missing) {
       Rep rep = first != nullptr ? first->rep : Rep::Tagged;
-      for (const Edge& edge : edges) {
-        const Node* value = edge.state.slots[slot].value;
+      for (const Edge* edge : edges) {
+        const Node* value = edge->state.slots[slot].value;
         rep = joined_rep(rep, value != nullptr ? value->rep : Rep::Tagged);
       }
       phis.push_back({slot, rep, 0, graph_.make_array<Node*>(edges.size())});
@@ -96,15 +114,15 @@ void Lowering::join(std::span<Edge> edges) {
   }
 
   std::vector<Builder::Cursor> cursors;
-  for (Edge& edge : edges) {
-    resume(edge.cursor);
+  for (Edge* edge : edges) {
+    resume(edge->cursor);
     for (PendingPhi& phi : phis) {
-      Node* value = read_slot(edge.state, phi.slot);
+      Node* value = read_slot(edge->state, phi.slot);
       if (value->rep != phi.rep) value = phi.rep == Rep::Double ? ir_.emit(Op::Int32ToDouble, {value}) : ir_.box(value);
       phi.types |= ir_.refined(value)->types;
       phi.inputs[cursors.size()] = value;
     }
-    joined.may_be_invalid |= edge.state.may_be_invalid;
+    joined.may_be_invalid |= edge->state.may_be_invalid;
     cursors.push_back(ir_.cursor());
   }
   ir_.merge(cursors);
@@ -113,10 +131,12 @@ void Lowering::join(std::span<Edge> edges) {
 }
 
 void Lowering::lower_instruction() {
-  if (position_.context == kRootContext && input_.loop.is_left_at(position_.offset)) return leave_loop();
+  if (is_left_at(position_)) return leave_frame();
   instruction_ = &contexts_.at(position_);
-  site_ = input_.region.find(position_, site_);
-  if (site_ == nullptr) return exit({ExitKind::Guard, position_});
+  site_ = input_.evidence.site_at(position_);
+  if (site_ == nullptr) return exit_unseen();
+  if (site_->key != nullptr || !site_->shapes.all().empty() || !site_->callees.all().empty())
+    output_.sites_with_cells.emplace_back(position_.context, site_);
   if (vm_.options.stress == Stress::Deopt && (graph_.node_count() + position_.offset / 2) % 3 == 0) {
     count_down(Countdown::Stress, ExitKind::Stress);
   }
@@ -129,10 +149,30 @@ void Lowering::lower_instruction() {
     ++count;
   }
   if (lower_control() || lower_arithmetic() || lower_comparison() || lower_variable() || lower_property() ||
-      lower_conversion() || lower_allocation() || lower_iteration()) {
+      lower_conversion() || lower_allocation() || lower_iteration() || lower_generic()) {
     return;
   }
   call_runtime();
+}
+
+// Code that runs on a frame of the interpreter gives it back there.
+bool Lowering::is_left_at(Position position) const {
+  if (position.context != kRootContext || graph_.is_called) return false;
+  return trace_ != nullptr ? trace_->loop.is_left_at(position.offset) : ends_frame(contexts_.at(position).opcode);
+}
+
+void Lowering::leave_frame() {
+  store_dirty_registers(position_.offset);
+  ir_.emit(Op::Return, {ir_.int32(static_cast<int32_t>(position_.offset))});
+}
+
+// Of the root frame, those that are live at the offset.
+void Lowering::store_dirty_registers(uint32_t offset) {
+  context().facts().live_in(offset).for_each([&](Register reg) {
+    Slot& slot = state_.slots[reg];
+    if (!std::exchange(slot.is_dirty, false)) return;
+    ir_.emit(Op::StoreRegister, {root_frame(), ir_.box(slot.value)}, register_offset(reg));
+  });
 }
 
 bool Lowering::proceed() {
@@ -148,7 +188,7 @@ bool Lowering::give(Node* result) {
 Node* Lowering::read_slot(State& state, uint32_t slot) {
   Node*& value = state.slots[slot].value;
   if (value == nullptr) {
-    ASSERT(slot < contexts_[kRootContext].end);
+    if (graph_.is_called || slot >= contexts_[kRootContext].end) return undefined();  // Live, but on no real path.
     value = ir_.emit(Op::LoadRegister, {root_frame()}, register_offset(static_cast<Register>(slot)));
   }
   return value;

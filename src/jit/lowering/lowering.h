@@ -1,12 +1,14 @@
-// The lowering is an abstract interpreter: it runs the region's bytecode on IR values instead of real ones.
+// The lowering is an abstract interpreter: it runs bytecode on IR values instead of real ones.
 //
-// All jumps in a region go forward, since an inner loop is one call. So the lowering keeps the edges that it has yet to
-// follow, always takes those to the earliest instruction of the most deeply inlined function, and joins them there. An
-// edge to an instruction that was never recorded is an exit.
+// It keeps the edges that it has yet to follow, always takes those to the earliest instruction of the most deeply
+// inlined function, and joins them there. An edge to an instruction that never ran is an exit. Only a loop jumps back,
+// and in a trace an inner loop is one call.
 //
 // A value's type is guarded where it is used, not where it is made. Every guard of an instruction comes before any of
 // its effects, and exits to just before it. An instruction with no fast path calls its `execute` function.
 #pragma once
+
+#include <deque>
 
 #include "jit/ir/builder.h"
 #include "jit/lowering/lower.h"
@@ -43,11 +45,15 @@ class Lowering final : private SnapshotSource {
     Builder::Cursor cursor;
     State state;
   };
+  using Edges = std::span<Edge* const>;
 
   // lowering.cpp: the walk, and the registers.
   void follow_next_edges();
-  void join(std::span<Edge> edges);
+  void join(Edges edges);
   void lower_instruction();
+  bool is_left_at(Position position) const;
+  void leave_frame();
+  void store_dirty_registers(uint32_t offset);
   void go_to(Position target) { add_edge(target, ir_.cursor(), std::move(state_)); }
   void add_edge(Position target, const Builder::Cursor& cursor, State state);
   void resume(const Builder::Cursor& cursor);
@@ -80,30 +86,49 @@ class Lowering final : private SnapshotSource {
     resume(no);
     if_false();
   }
+  // A fast path that is tested for, not guessed. `fast` is given a function that goes on only where a test holds, and
+  // that gives false if it never can. Where one does not, the instruction calls the runtime.
+  template <typename Fast>
+  bool attempt(Fast&& fast) {
+    State saved = state_;
+    std::vector<Builder::Cursor> failures;
+    fast([&](Node* test) {
+      auto [yes, no] = ir_.branch(test);
+      if (no.block != nullptr) failures.push_back(no);
+      if (yes.block != nullptr) resume(yes);
+      return yes.block != nullptr;
+    });
+    if (failures.empty()) return true;
+    state_ = std::move(saved);
+    return fall_back(failures);
+  }
   // Lowers the instruction once for each link that `subject` may equal, given the link and `value` as known to pass.
-  // Anything else exits.
+  // Anything else exits, unless there is an `otherwise`.
   template <typename Lower>
-  void dispatch(std::span<Node* const> cases, Node* subject, Node* value, Lower&& lower_case) {
+  void dispatch(std::span<Node* const> cases, Node* subject, Node* value, Lower&& lower_case,
+                const std::function<void()>& otherwise = {}) {
+    if (cases.empty()) return otherwise();
     Node* test = ir_.emit(Op::IsLinked, {subject, cases[0]});
     auto lower_with = [&](Node* checked) { lower_case(below(checked, cases[0]), checked); };
-    if (cases.size() == 1) return lower_with(ir_.guard(test, true, value));
-    fork(test, [&] { lower_with(ir_.pin(value)); }, [&] { dispatch(cases.subspan(1), subject, value, lower_case); });
+    if (cases.size() == 1 && !otherwise) return lower_with(ir_.guard(test, true, value));
+    fork(
+        test, [&] { lower_with(ir_.pin(value)); },
+        [&] { dispatch(cases.subspan(1), subject, value, lower_case, otherwise); });
   }
   // False if the site has no shapes to go by.
   template <typename Lower>
   bool dispatch_on_shape(Operand receiver, Lower&& lower_case) {
-    if (site_->is_generic() || !receiver.is(types::kObject) || site_->shapes.all().empty()) return false;
+    if (site_->is_generic() || !receiver.is(types::kObject)) return false;
     auto lower_or_call = [&](Node* shape, Node* object) {
       if (!lower_case(shape, ir_.refine(object, types::kObject))) call_runtime();
     };
+    if (auto [shape, object] = known_shape(receiver.node); shape != nullptr) return lower_or_call(shape, object), true;
+    if (!site_->shapes.is_complete()) return false;
     Node* cell = ir_.guard_type(receiver.node, types::kCell);
-    Node* shape = load_shape(cell);
-    if (cell_of(shape) == nullptr) {
-      dispatch(observed(site_->shapes.all()), shape, cell, lower_or_call);
-    } else {
-      // The shape was just stored, and what relies on that must not be hoisted above the store.
-      lower_or_call(shape, cell->origin()->op == Op::Allocate ? cell : ir_.pin(cell));
-    }
+    dispatch(observed(site_->shapes.all()), load_shape(cell), cell, [&](Node* shape, Node* object) {
+      ir_.assume(Op::LoadShape, {object}, offsetof(Cell, shape_id), shape);
+      lower_or_call(shape, object);
+    });
     return true;
   }
 
@@ -114,6 +139,8 @@ class Lowering final : private SnapshotSource {
   void emit_exiting(Op op, Inputs inputs, const ExitPoint& point);
   void exit_unless(Node* test, bool expected, const ExitPoint& point);
   void start_branch(const BranchStart& start);
+  void inherit_values(const BranchStart& start);
+  void exit_unseen();
   void count_down(Countdown which, ExitKind kind);
 
   // lower_links.cpp. Every fact about the heap comes from `ask`, or is a trait of a link's cell, or is guarded.
@@ -125,7 +152,8 @@ class Lowering final : private SnapshotSource {
   Node* ask(QueryKind kind, Node* first = nullptr, uint32_t parameter = 0);  // One that always has an answer.
   Node* link(LinkId id);
   Node* below(Node* proof, Node* link);
-  Node* demand(Node* subject);
+  Node* demand(Node* subject, uint32_t part = 0);
+  Node* address_in(QueryKind table, uint32_t offset);  // Of the current function's bytecode or feedback.
   // Null unless the node is a link to a cell.
   template <typename T = Cell>
   T* cell_of(Node* node) const {
@@ -153,23 +181,41 @@ class Lowering final : private SnapshotSource {
   }
   void check_validity();
   Node* load_shape(Node* cell) { return ir_.emit(Op::LoadShape, {cell}, offsetof(Cell, shape_id)); }
+  std::array<Node*, 2> known_shape(Node* value);      // Or nulls. Second, the value as known to have it.
   Node* guard_identity(Node* value, Cell* expected);  // Gives the link.
   Node* guard_kind(Node* value, CellKind kind);
   bool is_native(const Cell* cell, NativeId id) const;
 
+  // lower_entries.cpp
+  void start_call();
+  void start_continuation(uint32_t offset);
+  void specialize();
+  Node* guard_callback(Node* value, Variable variable, Code& callee);
+  void enter_context(const Context& entered, Node* callee, Node* scope, Node* receiver, Node* new_target);
+
   // lower_loops.cpp
-  enum class Carried : uint8_t { Int32, Number, NotNumber, Any };  // An entry of the type map.
+  enum class Carried : uint8_t { Int32, Number, NotNumber, Any };  // An entry of a type map.
   struct LoopVariable {
     Register reg;
     Carried type;
     Node* phi;
   };
-  void start_loop(const LoopStart& start);
+  struct OpenLoop {
+    Position header;
+    NaturalLoop* loop;
+    std::vector<LoopVariable> variables;
+  };
+  void lower_loop_header();
+  void lower_jump_back();
+  void open_loop(std::vector<LoopVariable> variables, Snapshot* start);
+  void give_phis_their_values(std::span<const Operand> values);
+  Node* as_carried(Operand value, Carried type);
+
+  // lower_trees.cpp
+  void start_tree(const LoopStart& start);
   Carried carried_type(Register reg, const LoopStart& start);
-  void jump_back();
-  bool close_loop();
-  void leave_loop();
-  void store_dirty_registers(uint32_t offset);
+  void end_iteration();
+  bool close_tree();
   void call_inner_tree();
   Node* push_frame_for_inner_tree();
 
@@ -177,15 +223,25 @@ class Lowering final : private SnapshotSource {
   bool lower_control();
   bool jump_if(Node* test);
   bool lower_switch();
+  bool jump_through_table(Node* index, std::span<const uint32_t> targets);
   void search_switch(Node* index, std::span<const std::pair<int32_t, uint32_t>> ranges);
 
   // lower_runtime_calls.cpp
   bool call_runtime() { return give(emit_runtime_call()); }
   Node* emit_runtime_call();
   bool is_quiet();
-  Node* call_throwing(Op op, std::span<Node* const> inputs, TypeSet types);
+  Node* call_throwing(Op op, std::span<Node* const> inputs, TypeSet types, int64_t immediate = 0);
+  Node* pass_on_stack(std::span<Node* const> values);
   void publish_position(Position position);
   bool lower_throw();
+
+  // lower_generic.cpp
+  bool lower_generic();
+  bool fall_back(std::span<const Builder::Cursor> failures);
+  bool attempt_on_numbers();
+  bool attempt_on_elements();
+  bool attempt_length();
+  bool attempt_to_pass(TypeSet types);
 
   // lower_arithmetic.cpp. Like the other `lower_` functions, it gives false if it has no fast path to offer.
   bool lower_arithmetic();
@@ -208,23 +264,33 @@ class Lowering final : private SnapshotSource {
   Node* test_equality(bool is_strict);
   Node* test_truth(Operand operand);
   Node* has_type(Node* value, TypeSet types) { return ir_.emit(Op::HasType, {ir_.refined(ir_.box(value))}, types); }
+  Node* test_type_name(Node* name, Node* literal);
+  bool conclude_test(Node* test);
   bool lower_type_of();
+  bool lower_instance_of();
 
   // lower_variables.cpp
   bool lower_variable();
   Node* scope_at(Node* scope, uint32_t depth);
   Node* new_scope(Node* parent, uint32_t size);
+  Node* scope_of_access(uint32_t depth);
+  bool lower_get_variable(Node* scope, uint32_t slot);
   bool lower_get_constant(const op::GetScopedConstant& instruction);
+  Node* load_constant(Node* scope, uint32_t slot);
+  bool lower_set_variable(const op::SetScoped& instruction);
   bool lower_get_global(bytecode::operand::Name index);
   Node* global_cell(bytecode::operand::Name index, GlobalState state);
-  bool is_worth_folding(Value value) const { return input_.folds_primitives || value.is_object(); }
+  bool is_worth_folding(Value value) const { return input_.trusts_constants || value.is_object(); }
 
   // lower_allocation.cpp
   bool lower_allocation();
-  Node* allocate(Node* header, size_t size, TypeSet types);
+  Node* allocate(Node* header, Node* shape, size_t size, TypeSet types);
   Node* allocate_with_shape(Node* shape, uint16_t flags, size_t size);
   Node* allocate_object(Node* shape, uint16_t flags = 0);
   Node* new_array(std::span<Node* const> values);
+  Node* allocate_with_elements(Node* shape, size_t object_size, std::span<Node* const> values);
+  bool lower_arguments();
+  std::optional<std::span<Node*>> known_elements(Node* list);
   void initialize_fixed(Node* cell, size_t offset, Node* value);
   bool needs_barrier(Node* owner, Node* value) const;
   void write_barrier(Node* owner, Node* value);
@@ -236,11 +302,14 @@ class Lowering final : private SnapshotSource {
   bool lower_read(const std::optional<Answer>& found, Node* receiver);
   bool lower_write(const std::optional<Answer>& found, Node* object, Node* value);
   bool lower_keyed();
+  bool is_better_probed();
+  bool probe_for_read(Node* key);
+  bool probe_for_write(Node* key, PropertyQuestion question);
   Node* slot_base(Node* object, SlotLocation location);
   Node* load_slot(Node* object, SlotLocation location);
 
   // lower_elements.cpp
-  static constexpr int64_t kLengthOffset = int64_t{offsetof(ElementsHeader, length)} - int64_t{sizeof(ElementsHeader)};
+
   bool lower_get_element();
   bool lower_set_element();
   bool assume_plain_elements(Node* shape);
@@ -262,16 +331,29 @@ class Lowering final : private SnapshotSource {
   bool lower_iterator_step();
 
   // lower_calls.cpp
-  bool lower_call(const op::Call& instruction);
-  bool lower_construct(const op::Construct& instruction);
-  bool construct_with(Node* callee, Node* new_target, std::span<Node* const> arguments);
-  Node* prototype_of_instances(Node* new_target);
+  struct Invocation {
+    Node* callee;
+    Node* receiver;
+    std::span<Node* const> arguments{};
+    Node* new_target = nullptr;
+  };
+  bool lower_invocation();
   std::span<Node*> read_range(bytecode::operand::Range range);
-  std::optional<uint32_t> inlined_context(const Code* callee) const;
-  std::optional<uint32_t> open_context(Node* code);
-  bool call_known(Node* callee, Node* receiver, std::span<Node* const> arguments);
-  bool enter(uint32_t inlined, Node* callee, Node* receiver, std::span<Node* const> arguments,
-             Node* new_target = nullptr);
+  bool lower_call(Invocation call);
+  std::optional<Invocation> forwarded(const Invocation& call);
+  bool call_by_evidence(const Invocation& call);
+  bool call_known(const Invocation& call);
+  bool call_bound(const Invocation& call);
+  bool call_closure(Node* code, const Invocation& call);
+  Node* emit_call(const Invocation& call, Node* code = nullptr);
+  bool lower_construct(Invocation call);
+  bool construct_known(Invocation call);
+  Node* prototype_of_instances(Node* new_target);
+
+  // lower_inlining.cpp
+  Node* known_code(Node* callee);
+  std::optional<uint32_t> inlined_context(Code& callee, const Invocation& call);
+  bool inline_call(Node* code, const Invocation& call);
   bool lower_return();
 
   // lower_natives.cpp
@@ -283,14 +365,18 @@ class Lowering final : private SnapshotSource {
 
   Vm& vm_;
   const LoweringInput& input_;
-  const Contexts& contexts_ = input_.contexts;
+  Contexts& contexts_ = input_.contexts;
+  const TraceScope* trace_ = input_.trace;
   Graph& graph_;
   Links& links_;
   Builder ir_;
   LoweringOutput output_;
 
-  std::vector<Edge> edges_;
-  std::vector<LoopVariable> variables_;
+  std::vector<Edge*> edges_;  // The next to be followed is last.
+  std::deque<Edge> edge_pool_;
+  std::vector<Edge*> spare_edges_;
+  std::vector<OpenLoop> open_loops_;
+
   std::vector<Snapshot::Entry> entries_;  // Of the snapshot being made.
   State state_;
   Position position_;

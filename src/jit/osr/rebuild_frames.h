@@ -4,7 +4,6 @@
 #pragma once
 
 #include "jit/link/unit.h"
-#include "jit/lowering/exits.h"
 
 namespace retrace::jit {
 
@@ -12,14 +11,14 @@ struct TakenExit {
   const Unit& unit;
   uint32_t number;
   const MachineState& state;
-  const ExitPoint& point;
-  const Contexts& contexts;
 };
 
 class ResumeListener {
  public:
   // The frame is complete, and goes on at its pc next. The first frame to be reported is the one that exited.
-  virtual void on_resume(Frame& frame) = 0;
+  virtual void on_resume(Frame& frame, const Context& context) = 0;
+  // Whether the root frame of a call is to go on through Compiler::on_hot_frame.
+  virtual bool has_continuation() const { return false; }
 
  protected:
   ~ResumeListener() = default;
@@ -27,5 +26,7 @@ class ResumeListener {
 
 // Gives the offset at which the root frame goes on, or kTreeThrew if an exception leaves it.
 int32_t rebuild_frames(Vm& vm, const TakenExit& exit, Frame& root, ResumeListener& listener);
+// For code that was called, and has no root frame yet. Runs that to its end too.
+Result<Value> finish_call(Vm& vm, const TakenExit& exit, const Call& call, ResumeListener& listener);
 
 }  // namespace retrace::jit

@@ -3,13 +3,23 @@
 
 namespace retrace::jit {
 
-void optimize(Graph& graph) {
-  for (auto* pass : {find_loop, hoist_invariants, eliminate_dead_code}) {
+namespace {
+
+void run(Graph& graph, std::initializer_list<void (*)(Graph&)> passes) {
+  for (auto* pass : passes) {
     pass(graph);
 #ifndef NDEBUG
     validate(graph);
 #endif
   }
 }
+
+}  // namespace
+
+void optimize(Graph& graph) {
+  run(graph, {find_loops, sink_allocations, hoist_invariants, remove_checks, eliminate_dead_code});
+}
+
+void tidy(Graph& graph) { run(graph, {find_loops, eliminate_dead_code}); }
 
 }  // namespace retrace::jit

@@ -5,10 +5,14 @@
 
 namespace retrace::jit {
 
-void find_loop(Graph& graph);
+void find_loops(Graph& graph);
+void sink_allocations(Graph& graph);
 void hoist_invariants(Graph& graph);
+void remove_checks(Graph& graph);
 void eliminate_dead_code(Graph& graph);
 
 void optimize(Graph& graph);
+// Only what the back end needs.
+void tidy(Graph& graph);
 
 }  // namespace retrace::jit

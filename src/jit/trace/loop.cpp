@@ -74,6 +74,7 @@ void Loop::link_siblings() {
 
 // With no tree to enter, the interpreter does the counting.
 void Loop::wait(int32_t visits) {
+  if (facts.is_untraced && forest.vm.options.jit == JitMode::All) return;
   state.countdown = trees_.empty() ? visits : 0;
   countdown_ = trees_.empty() ? 0 : visits;
 }
@@ -97,12 +98,48 @@ void Loop::hurry() {
 }
 
 void Loop::blacklist() {
-  facts.is_blacklisted = trees_.empty();
+  facts.is_untraced = trees_.empty();
   wait(INT32_MAX);
 }
 
+void Loop::hand_over() {
+  if (facts.is_untraced) return;
+  forest.vm.stats.count("loops.handed_over");
+  while (!trees_.empty()) retired_.push_back(take(*trees_.back()));
+  for (auto& fallen : std::exchange(fallen_, {})) retired_.push_back(std::move(fallen));
+  sleeping_.clear();
+  link_siblings();
+  facts.is_untraced = has_news = true;
+  state.countdown = 0;
+}
+
+std::optional<Region::Callback> Loop::callback_in(Frame& frame) {
+  if (!forest.vm.options.specializes) return std::nullopt;
+  for (const CallbackGroup& group : find_callbacks(code)) {
+    auto is_inside = [&](const CallbackGroup::Use& use) { return !facts.is_left_at(use.offset); };
+
+    std::vector<Variable> homes = group.homes_at(FunctionFacts::of(code), facts.first_offset());
+    if (homes.empty() || std::ranges::none_of(group.uses, is_inside)) continue;
+    // What a scope that was made once holds is no callback, but a function that the program has declared.
+    Value holder = frame.registers()[homes[0].reg];
+    if (group.variable.reg == bytecode::kScopeRegister && (homes[0].scope_from(holder).flags & Scope::kFirst) != 0)
+      continue;
+    const Closure* callback = homes[0].closure_in(holder);
+    if (callback == nullptr || !callback->code->is_prepared() || callback->code->realm != code.realm) continue;
+    if (trees_.size() >= Policy::kMaxCallbacks) break;
+    return Region::Callback{homes[0], contexts.name(forest.vm, *callback->code)};
+  }
+  return std::nullopt;
+}
+
+bool Loop::has_its_last_sibling_next(const Region& region) const {
+  auto callback_of = [](const Region& any) { return any.callback ? any.callback->context : kRootContext; };
+  auto is_alike = [&](const auto& tree) { return callback_of(tree->region()) == callback_of(region); };
+  return static_cast<size_t>(std::ranges::count_if(trees_, is_alike)) + 1 >= Policy::kMaxSiblings;
+}
+
 void Loop::save(Writer& writer) {
-  writer(Heat{heat.steps, heat.failures}, folds_primitives, hoists_from_branches, oracle);
+  writer(Heat{heat.steps, heat.failures}, facts.is_untraced, growths, folds_primitives, hoists_from_branches, oracle);
   const std::vector<std::unique_ptr<Tree>>& kept = trees_.empty() && sleeping_.empty() ? fallen_ : trees_;
   // Contexts only ever pile up. Starting over now and then keeps them bounded.
   if ((kept.empty() && sleeping_.empty()) || contexts.size() > Policy::kMaxSavedContexts ||
@@ -113,7 +150,7 @@ void Loop::save(Writer& writer) {
 }
 
 void Loop::load(Reader& reader) {
-  reader(heat, folds_primitives, hoists_from_branches, oracle);
+  reader(heat, facts.is_untraced, growths, folds_primitives, hoists_from_branches, oracle);
   if (!reader.is_at_end()) contexts.load(reader);
   while (!reader.is_at_end()) load_tree(reader.nested());
   if (heat.failures >= Policy::kMaxFailures) return blacklist();

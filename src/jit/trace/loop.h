@@ -1,4 +1,4 @@
-// A loop has a tree for each type map that it is entered with. They are siblings, and are tried in turn.
+// A loop has a tree for each type map and callback that it is entered with. They are siblings, and are tried in turn.
 #pragma once
 
 #include <memory>
@@ -15,6 +15,10 @@ class Loop final : public CompilerData {
   Loop(Forest& owner, Code& function, uint32_t loop_index);
 
   size_t tree_count() const { return trees_.size(); }
+  bool has_trees() const { return !trees_.empty() || !sleeping_.empty(); }
+  // For a recording that starts on this frame: the callback that its tree should be for, if any.
+  std::optional<Region::Callback> callback_in(Frame& frame);
+  bool has_its_last_sibling_next(const Region& region) const;
   // Takes the place of `replaced`, or else becomes the last sibling.
   void install(std::unique_ptr<Tree> tree, Tree* replaced = nullptr);
   // Something that the tree assumed has changed.
@@ -34,6 +38,7 @@ class Loop final : public CompilerData {
   bool warm_up(uint8_t& steps);
   void hurry();
   void blacklist();
+  void hand_over();  // To the function compiler, for good.
 
   void save(Writer& writer);
   void load(Reader& reader);
@@ -55,6 +60,7 @@ class Loop final : public CompilerData {
   bool hoists_from_branches = true;
   bool has_news = false;  // There is something to save.
   uint32_t branch_count = 0;
+  uint32_t growths = 0;  // Branches, in all runs.
 
  private:
   std::unique_ptr<Tree> take(Tree& tree);

@@ -1,7 +1,7 @@
 #include "jit/trace/recorder.h"
 
+#include "jit/evidence/observe.h"
 #include "jit/trace/forest.h"
-#include "jit/trace/observe.h"
 
 namespace retrace::jit {
 
@@ -15,10 +15,6 @@ constexpr uint32_t kMaxInliningDepth = 8;
 constexpr uint32_t kMaxInlinedRegisters = 512;
 constexpr uint32_t kMaxRetries = 4;  // After this many guesses about one instruction, there are no more.
 
-bool is_conditional_jump(Opcode opcode) {
-  return opcode >= Opcode::JumpIfTruthy && opcode <= Opcode::JumpIfGreaterEqual;
-}
-
 }  // namespace
 
 Recorder::Recorder(Vm& vm, Loop& loop, Frame& frame, std::optional<Stitch> origin)
@@ -29,6 +25,7 @@ Recorder::Recorder(Vm& vm, Loop& loop, Frame& frame, std::optional<Stitch> origi
     if (start == origin->parent->start) retries_ = origin->parent->retries + 1;
   } else {
     region_.entry_types = types_at_header(frame);
+    region_.callback = loop.callback_in(frame);
   }
   frames_.resize(loop.contexts[start.context].depth + 1);
   Followed followed{&frame, start.context};
@@ -39,10 +36,14 @@ Recorder::Recorder(Vm& vm, Loop& loop, Frame& frame, std::optional<Stitch> origi
 }
 
 Recorder::Status Recorder::on_instruction(Frame& frame) {
+  if (!follows(frame) && !can_be_inlined(*frame.code, loop_.code, frame.call->count)) {
+    expected_callee_ = nullptr;  // It has too many arguments, and runs unseen.
+    return Status::Recording;
+  }
   if (!follows(frame)) {
     Followed& caller = frames_.back();
-    uint32_t context =
-        loop_.contexts.find_or_add(vm_, {caller.context, *std::exchange(caller.running, {})}, *frame.code);
+    uint32_t context = loop_.contexts.find_or_add(vm_, {caller.context, *std::exchange(caller.running, {})},
+                                                  *frame.code, frame.call->count);
 
     frames_.push_back({&frame, context});
   }
@@ -61,7 +62,8 @@ Recorder::Status Recorder::on_instruction(Frame& frame) {
   }
   if (region_.size() == kMaxTraceLength) return abort(AbortReason::TooLong);
 
-  auto [site, callee] = observe(vm_, frame);
+  Site site{{.offset = offset}};
+  Closure* callee = observe(vm_, frame, site);
   if (region_.size() == 0 && retries_ >= kMaxRetries) site.flags |= Site::kGeneric;
   Site& added = region_.add(current.context, site);
   switch (opcode) {
@@ -99,22 +101,15 @@ Recorder::Status Recorder::abort(AbortReason reason) {
 
 void Recorder::note_outcome(Followed& followed, bool threw) {
   if (!followed.running) return;
-  Position position{followed.context, *std::exchange(followed.running, {})};
+  followed.running.reset();
   Site& site = region_.last_in(followed.context);
-  const bytecode::Instruction& instruction = loop_.contexts.at(position);
-  if (threw) {
-    site.flags |= Site::kThrew;
-  } else if (is_conditional_jump(instruction.opcode)) {
-    site.flags |= followed.frame->pc == instruction.next() ? Site::kFellThrough : Site::kJumped;
-  } else if (std::optional<Register> result = result_of(instruction)) {
-    site.result |= type_of_value(followed.frame->registers()[*result]);
-  }
+  threw ? void(site.flags |= Site::kThrew) : observe_outcome(*followed.frame, site);
 }
 
 Recorder::Status Recorder::reach_inner_loop(Frame& frame) {
   Loop& inner = loop_.forest.loop(*frame.code, frame.pc->as<bytecode::op::LoopHeader>().loop);
   inner.wake_trees();
-  if (inner.facts.is_blacklisted) return abort(AbortReason::InnerLoopBlacklisted);
+  if (inner.facts.is_untraced) return abort(AbortReason::InnerLoopBlacklisted);
   if (inner.tree_count() == 0) {
     // It is at least as hot as this loop, so it is recorded right now.
     inner.hurry();
@@ -125,18 +120,15 @@ Recorder::Status Recorder::reach_inner_loop(Frame& frame) {
 }
 
 bool Recorder::can_inline(Code& callee) {
-  if (callee.realm != loop_.code.realm) return false;
-  if (callee.prepare(vm_).threw()) {
-    vm_.take_exception();  // The call itself will throw it again.
-    return false;
-  }
+  if (callee.realm != loop_.code.realm || !prepare_quietly(vm_, callee)) return false;
   const Context& caller = loop_.contexts[frames_.back().context];
   bool is_recursive =
       std::ranges::any_of(frames_, [&](const Followed& followed) { return followed.frame->code == &callee; });
   size_t budget = callee.body->code.size() <= kSmallFunctionBytes ? kSmallFunctionBudget : kInliningBudget;
-  return !is_recursive && !callee.body->needs_frame && caller.depth < kMaxInliningDepth && region_.size() < budget &&
+  return !is_recursive && can_be_inlined(callee, loop_.code, 0) && caller.depth < kMaxInliningDepth &&
+         region_.size() < budget &&
          caller.end + callee.body->register_count <= loop_.contexts[kRootContext].end + kMaxInlinedRegisters &&
-         !FunctionFacts::of(callee).has_blacklisted_loop();
+         !FunctionFacts::of(callee).has_untraced_loop();
 }
 
 std::vector<TypeSet> Recorder::types_at_header(Frame& frame) const {

@@ -2,24 +2,51 @@
 
 #include <cstdio>
 
+#include "jit/lowering/dump.h"
 #include "jit/passes/passes.h"
-#include "jit/trace/dump.h"
 
 namespace retrace::jit {
 
-Trace* TraceCompiler::compile(Tree& tree, const Region& region, Stitch stitch) {
-  PhaseScope phase(vm_.stats, Phase::Compiling);
-  Loop& loop = tree.loop;
-  LoweringInput input{.contexts = loop.contexts,
-                      .loop_index = loop.index,
-                      .loop = loop.facts,
-                      .region = region,
-                      .folds_primitives = loop.folds_primitives};
-  if (stitch.parent != nullptr) {
-    input.branch_start = {stitch.parent, stitch.exit, stitch.parent->point_of(stitch.exit).resume};
-  } else {
-    input.loop_start = {&loop.oracle, tree.accepts_any_types};
+namespace {
+
+class RegionEvidence final : public Evidence {
+ public:
+  RegionEvidence(const Region& region, const Contexts& contexts) : region_(region), contexts_(contexts) {}
+
+  const Site* site_at(Position position) override { return last_ = region_.find(position, last_); }
+  // The context in which the function was recorded as called from there.
+  std::optional<uint32_t> inlined_context(Position call, Code& callee, std::span<Code* const>) override {
+    std::optional<uint32_t> inlined = contexts_.find(call, &callee);
+    return inlined && !region_.sites_in(*inlined).empty() ? inlined : std::nullopt;
   }
+
+ private:
+  const Region& region_;
+  const Contexts& contexts_;
+  const Site* last_ = nullptr;
+};
+
+}  // namespace
+
+Trace* TraceCompiler::compile(Tree& tree, const Region& region, Stitch stitch) {
+  PhaseScope phase(vm_.stats, Phase::CompilingTraces);
+  Loop& loop = tree.loop;
+  if (loop.code.body->register_count > kMaxRegisters) return nullptr;
+  TraceScope scope{loop.index, loop.facts, region};
+  if (stitch.parent != nullptr) {
+    scope.branch_start = {stitch.parent, stitch.exit};
+  } else {
+    scope.loop_start = {&loop.oracle, tree.accepts_any_types};
+  }
+  std::vector<Specialization> specializations;
+  if (Code* callback = region.callback ? loop.contexts[region.callback->context].code : nullptr)
+    specializations.push_back({region.callback->variable, callback});
+  RegionEvidence evidence(region, loop.contexts);
+  LoweringInput input{.contexts = loop.contexts,
+                      .evidence = evidence,
+                      .trace = &scope,
+                      .specializations = specializations,
+                      .trusts_constants = loop.folds_primitives};
   // Nothing marks a trace's links until it is in its tree.
   return vm_.without_collecting([&] { return try_compile(tree, input, stitch); });
 }
@@ -34,28 +61,25 @@ Trace* TraceCompiler::try_compile(Tree& tree, const LoweringInput& input, Stitch
     return try_compile(tree, input, stitch);
   }
 
-  graph.hoists_from_branches = tree.loop.hoists_from_branches;
+  graph.hoisting = tree.loop.hoists_from_branches ? Hoisting::FromBranchesToo : Hoisting::OfEveryIteration;
   if (trace->links.slot_count() > kMaxLinks) return nullptr;
   optimize(graph);
   if (vm_.options.dump.ir) std::fputs(print(graph, input.contexts, trace->links, lowered.points).c_str(), stderr);
 
   if (!backend_) backend_.emplace();
-  auto free_runs = reinterpret_cast<uint8_t*>(&vm_.free_run(0)) - reinterpret_cast<uint8_t*>(&vm_);
-  std::optional<MachineCode> code =
-      backend_->compile(graph, {.link_count = trace->links.slot_count(),
-                                .inherited_stack_slots = stitch.parent != nullptr ? stitch.parent->stack_slots() : 0,
-                                .parameters = lowered.parameters,
-                                .free_runs_offset = static_cast<int32_t>(free_runs)});
+  BackendOptions options = backend_options(vm_, trace->links);
+  options.links_exits = true;
+  options.inherited_stack_slots = stitch.parent != nullptr ? stitch.parent->stack_slots() : 0;
+  options.parameters = lowered.parameters;
+  std::optional<MachineCode> code = backend_->compile(graph, options);
   if (!code || !tree.is_valid()) return nullptr;
   if (vm_.options.dump.assembly) std::fputs(disassemble(code->bytes).c_str(), stderr);
 
-  size_t size = code->bytes.size();
-  if (!trace->install(std::move(*code), tree.loop.forest.exit_handler)) return nullptr;
-  trace->points = std::move(lowered.points);
-  trace->start = input.branch_start ? input.branch_start->position : Position{kRootContext, input.loop.first_offset()};
-  vm_.note_external(4 * size);
+  trace->links.finish_lowering();
+  if (!trace->install(std::move(*code), lowered.points)) return nullptr;
+  trace->start = stitch.parent != nullptr ? stitch.parent->point_of(stitch.exit).resume
+                                          : Position{kRootContext, tree.loop.facts.first_offset()};
   vm_.stats.count("traces");
-  vm_.stats.count("code_bytes", size);
   vm_.stats.count("tree_calls", lowered.tree_calls);
   if (lowered.is_type_unstable) vm_.stats.count("sibling_links");
 

@@ -8,6 +8,12 @@ namespace retrace::jit {
 
 Trace::Trace(Tree& owner, Stitch from) : Unit(owner.loop.forest.vm, owner, from.parent), tree(owner), stitch(from) {}
 
+uint64_t Trace::on_exit(uint32_t exit, const MachineState& state, void* frame) {
+  return static_cast<uint32_t>(tree.loop.forest.exit_handler(*this, exit, state, *static_cast<Frame*>(frame)));
+}
+
+Tree::Tree(Loop& owner) : LinkOwner(owner.forest.vm), loop(owner) {}
+
 void Tree::add(std::unique_ptr<Trace> trace) {
   const Policy& policy = loop.forest.policy;
   trace->exit_heat.resize(trace->exits().size());
@@ -23,8 +29,7 @@ void Tree::add(std::unique_ptr<Trace> trace) {
 }
 
 void Tree::invalidate() {
-  is_valid_ = false;
-  forget_watchpoints();
+  renounce();
   for (const auto& trace : traces_) trace->invalidate();
 }
 
@@ -34,7 +39,7 @@ Region& Tree::region() {
 }
 
 void Tree::start_settling() {
-  settle_countdown = loop.forest.policy.settle_time(region_.size() + dormant_.size(), merges);
+  countdown(Countdown::Settle) = loop.forest.policy.settle_time(region_.size() + dormant_.size(), merges);
 }
 
 std::vector<const Links*> Tree::all_links() const {
@@ -49,12 +54,12 @@ void Tree::save(Writer& writer) {
   for (const auto& trace : traces_) {
     auto parent = static_cast<uint32_t>(std::ranges::find(traces_, trace->stitch.parent, &std::unique_ptr<Trace>::get) -
                                         traces_.begin());
-    writer(parent, trace->stitch.exit, trace->start, trace->retries, trace->points, trace->exit_heat);
+    writer(parent, trace->stitch.exit, trace->start, trace->retries, trace->exit_heat);
     trace->save(writer);
   }
-  writer(region_.entry_types, region_.closing_types);
+  writer(region_.entry_types, region_.closing_types, region_.callback);
   SavedRegion saved = dormant_;
-  saved.add(region_, all_links());
+  saved.add(region_.all_sites(), all_links());
   saved.save(writer);
 }
 
@@ -67,27 +72,26 @@ bool Tree::load(Reader& reader) {
     if (loaded.emplace_back(trace.get()) != nullptr) add(std::move(trace));
     if (traces_.empty()) return false;
   }
-  reader(region_.entry_types, region_.closing_types);
+  reader(region_.entry_types, region_.closing_types, region_.callback);
   dormant_.load(reader, [&](uint32_t saved) -> std::optional<uint32_t> {
     if (loaded[saved] == nullptr) return std::nullopt;
     return saved - std::count(loaded.begin(), loaded.begin() + saved, nullptr);
   });
   start_settling();
-  return is_valid_;
+  return is_valid();
 }
 
 std::unique_ptr<Trace> Tree::load_trace(Reader& reader, std::span<Trace* const> earlier) {
   uint32_t parent = reader.count();
   Stitch stitch{earlier.empty() ? nullptr : earlier[parent], reader.count()};
   auto trace = std::make_unique<Trace>(*this, stitch);
-  reader(trace->start, trace->retries, trace->points, trace->exit_heat);
-  MachineCode code = trace->load(reader);
+  reader(trace->start, trace->retries, trace->exit_heat);
+  bool is_installed = trace->load(reader);
 
-  std::string_view rejection = !earlier.empty() && stitch.parent == nullptr ? "traces.rejected.parent"
-                               : !trace->install(std::move(code), loop.forest.exit_handler)
-                                   ? "traces.rejected.no_executable_memory"
-                               : !trace->links.bind_on_load() || !is_valid_ ? "traces.rejected.assumption"
-                                                                            : "";
+  std::string_view rejection = !earlier.empty() && stitch.parent == nullptr  ? "traces.rejected.parent"
+                               : !is_installed                               ? "traces.rejected.no_executable_memory"
+                               : !trace->links.bind_on_load() || !is_valid() ? "traces.rejected.assumption"
+                                                                             : "";
   Stats& stats = loop.forest.vm.stats;
   stats.count("traces.loaded");
   if (rejection.empty()) return trace;
@@ -99,7 +103,7 @@ std::unique_ptr<Trace> Tree::load_trace(Reader& reader, std::span<Trace* const> 
 void Tree::for_each_cell(const CellVisitor& visit) const {
   region_.for_each_cell(visit);
   for (const auto& trace : traces_) trace->links.for_each_cell(visit);
-  for (const Watchpoint* watchpoint : watchpoints_) visit(watchpoint);
+  for_each_watchpoint(visit);
 }
 
 Contexts& Tree::contexts() { return loop.contexts; }
@@ -110,23 +114,11 @@ const void* Tree::loop_entry(Code& code, uint32_t index) {
   return &called.facts.entry;
 }
 
-void Tree::depend_on(Watchpoint* watchpoint) {
-  for (; watchpoint != nullptr && is_valid_; watchpoint = watchpoint->next) {
-    if (std::ranges::find(watchpoints_, watchpoint) != watchpoints_.end()) continue;
-    watchpoint->flags |= Watchpoint::kHasCompiledCode;
-    watchpoints_.push_back(watchpoint);
-    loop.forest.dependents.emplace(watchpoint, this);
-  }
-}
-
 void Tree::on_constant_changed() { loop.folds_primitives = false; }
 
-void Tree::forget_watchpoints() {
-  auto& dependents = loop.forest.dependents;
-  for (const Watchpoint* watchpoint : std::exchange(watchpoints_, {})) {
-    auto [first, last] = dependents.equal_range(watchpoint);
-    dependents.erase(std::find_if(first, last, [&](const auto& entry) { return entry.second == this; }));
-  }
+void Tree::on_assumption_broken() {
+  loop.forest.vm.stats.count("invalidations");
+  loop.invalidate(*this);
 }
 
 }  // namespace retrace::jit

@@ -5,9 +5,9 @@
 #include <memory>
 #include <vector>
 
+#include "jit/evidence/saved_region.h"
 #include "jit/lowering/lower.h"
 #include "jit/trace/policy.h"
-#include "jit/trace/saved_region.h"
 
 namespace retrace::jit {
 
@@ -20,32 +20,29 @@ struct Stitch {
   uint32_t exit = 0;
 };
 
-struct Trace : Unit {
+struct Trace final : Unit {
   Trace(Tree& owner, Stitch from);
-  const ExitPoint& point_of(uint32_t exit) const { return points[exits()[exit].point]; }
+  uint64_t on_exit(uint32_t exit, const MachineState& state, void* frame) override;
 
   Tree& tree;
   Stitch stitch;
   Position start;
   uint32_t retries = 0;  // How many traces in a row gave up at this same start, before this one.
-  std::vector<ExitPoint> points;
+
   std::vector<Heat> exit_heat;
   std::vector<int32_t> exit_countdowns;
 };
 
 class Tree final : public LinkOwner {
  public:
-  explicit Tree(Loop& owner) : loop(owner) {}
-  Tree(const Tree&) = delete;
-  Tree& operator=(const Tree&) = delete;
-  ~Tree() { forget_watchpoints(); }
+  explicit Tree(Loop& owner);
 
   Trace& root() const { return *traces_.front(); }
   size_t trace_count() const { return traces_.size(); }
   // Stitches it on, if it is a branch.
   void add(std::unique_ptr<Trace> trace);
   void invalidate();
-  bool is_valid() const { return is_valid_; }
+
   // The union of all that was recorded, as far as it speaks of things that exist in this run.
   Region& region();
   void start_settling();
@@ -57,10 +54,7 @@ class Tree final : public LinkOwner {
 
   Contexts& contexts() override;
   const void* loop_entry(Code& code, uint32_t index) override;
-  int32_t* countdown(Countdown which) override {
-    return which == Countdown::Settle ? &settle_countdown : &stress_countdown;
-  }
-  void depend_on(Watchpoint* watchpoint) override;
+  void on_assumption_broken() override;
   void on_constant_changed() override;
 
   Loop& loop;
@@ -68,19 +62,14 @@ class Tree final : public LinkOwner {
   bool is_from_cache = false;
   uint8_t settle_steps = 0;
   uint32_t merges = 0;
-  int32_t settle_countdown = 0;  // Counts the iterations that end in a branch trace.
-  int32_t stress_countdown = 0;
 
  private:
   std::unique_ptr<Trace> load_trace(Reader& reader, std::span<Trace* const> earlier);
   std::vector<const Links*> all_links() const;
-  void forget_watchpoints();
 
   std::vector<std::unique_ptr<Trace>> traces_;
   Region region_;
   SavedRegion dormant_;
-  std::vector<const Watchpoint*> watchpoints_;
-  bool is_valid_ = true;
 };
 
 }  // namespace retrace::jit

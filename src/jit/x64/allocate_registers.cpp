@@ -2,7 +2,7 @@
 //
 // A value keeps its register until something needs it more: then the value whose next use is farthest loses its own,
 // and gets another at that use. In SSA a value never changes, so one store, where it is made, serves every such split.
-// The first edge into a block decides where the values are, and the other edges move them there. The loop header is
+// The first edge into a block decides where the values are, and the other edges move them there. A loop header is
 // planned instead: its phis and the invariants that it uses most get registers.
 #include <algorithm>
 
@@ -39,11 +39,12 @@ class Allocator {
         ranges_(graph, schedule),
         values_(graph.make_array<ValueState>(schedule.placements.size())),
         entries_(graph.make_array<RegisterFile*>(graph.blocks.size())),
+        loop_registers_(graph.make_array<RegisterSet>(graph.loops.size())),
         moves_(graph.memory()),
         parallel_(graph.memory()) {}
 
   void run() {
-    code_.stack_slots = options_.inherited_stack_slots;
+    code_.stack_slots = graph_.is_called ? kFrameSlots : options_.inherited_stack_slots;
     for (const Block* block : graph_.blocks) {
       for (Node* phi : block->phis) {
         for (const Node* input : phi->inputs) values_[input->id].phi = phi;
@@ -62,6 +63,7 @@ class Allocator {
 
   void allocate(Block* block) {
     block_ = block;
+    header_registers_ = block->loop != nullptr ? loop_registers_[block->loop->index] : 0;
     for_each_register(occupied_, [&](Register reg) { release(reg); });
     if (const RegisterFile* entry = entries_[block->index]) {
       for_each_register(kGeneral | kFloatingPoint, [&](Register reg) {
@@ -87,22 +89,23 @@ class Allocator {
 
   void allocate(Node* node) {
     if (node->op == Op::Parameter) return place_parameter(node);
-    if (node->op == Op::Jump) return jump_to(block_->targets[0]);
+    if (node->op == Op::Jump) return jump_to(block_->successors[0]);
     place_inputs(node);
     if (node->snapshot != nullptr) placements_[node->id].exit = add_exit(*node->snapshot);
-    if (node->has(kCalls)) save_across_call(node->op == Op::CallTree ? 0 : kCalleeSaved);
+    if (node->has(kCalls)) save_across_call(node->has(kRunsMachineCode) ? 0 : kCalleeSaved);
     for_each_use(node, [&](const Node* value) { release_if_dead(value); });
     if (node->rep != Rep::None) place_result(node);
-    for (const Block* successor : node->op == Op::Branch ? block_->successors() : std::span<Block* const>()) {
-      entries_[successor->index] = graph_.make<RegisterFile>(registers_);
-    }
+    if (!node->has(kEndsBlock) || block_->successors.empty()) return;
+    auto* shared = graph_.make<RegisterFile>(registers_);
+    for (const Block* successor : block_->successors) entries_[successor->index] = shared;
   }
 
   void place_parameter(Node* node) {
-    const ExitValue& source = options_.parameters[static_cast<size_t>(node->immediate)];
+    static constexpr ExitValue kArgument{0, kRsi, 0, Rep::Word, ExitValue::Place::Register, {}};
+    const ExitValue& source = graph_.is_called ? kArgument : options_.parameters[static_cast<size_t>(node->immediate)];
     Placement& placement = placements_[node->id];
     if (source.place == ExitValue::Place::Stack) {
-      placement.stack_slot = static_cast<uint32_t>(source.where);
+      placement.stack_slot = source.where;
     } else {
       assign(node, static_cast<Register>(source.where));
     }
@@ -156,7 +159,7 @@ class Allocator {
     Register victim = kNoRegister;
     uint32_t farthest = 0;
     for_each_register(candidates, [&](Register reg) {
-      uint32_t next = ranges_.next_register_use(registers_[reg], position_);
+      uint32_t next = ranges_.next_register_use(registers_[reg], position_, block_->loop);
       if (next >= farthest) farthest = next, victim = reg;
     });
     spill(registers_[victim]);
@@ -170,7 +173,8 @@ class Allocator {
       Node* value = registers_[reg];
       release(reg);
       if (!is_live(value)) return;
-      if ((refuges & class_of(value)) == 0 || ranges_.next_register_use(value, position_) == LiveRanges::kNever)
+      if ((refuges & class_of(value)) == 0 ||
+          ranges_.next_register_use(value, position_, block_->loop) == LiveRanges::kNever)
         return spill(value);
       Register refuge = lowest(refuges);
       refuges &= ~bit(refuge);
@@ -183,7 +187,7 @@ class Allocator {
     size_t edge = predecessor_index(block_, target);
     RegisterFile*& entry = entries_[target->index];
     if (entry == nullptr) {
-      entry = graph_.make<RegisterFile>(target == graph_.loop_header ? plan_loop(target) : plan_merge(target, edge));
+      entry = graph_.make<RegisterFile>(target->is_loop_header() ? plan_loop(*target->loop) : plan_merge(target, edge));
       for_each_register(occupied_, [&](Register reg) {
         Node* value = registers_[reg];
         if (ranges_.live_in(target).contains(value) && std::ranges::count(*entry, value) == 0) spill(value);
@@ -222,23 +226,27 @@ class Allocator {
     return plan;
   }
 
-  RegisterFile plan_loop(const Block* header) {
+  RegisterFile plan_loop(const NaturalLoop& loop) {
+    const Block* header = loop.header;
+    uint32_t start = position_ + 1, end = ranges_.end_of(loop.latch());
     // An invariant would not survive a call that every iteration makes, so only its uses before that count.
-    uint32_t first_call = position_ + 1;
+    uint32_t first_call = start;
     bool has_call = false;
-    for (const Block* block : std::span(graph_.blocks).subspan(header->index)) {
-      if (!block->is_in_loop || has_call) break;
+    for (const Block* block : graph_.blocks_of(loop)) {
+      if (has_call) break;
       auto call = std::ranges::find_if(block->nodes, [](const Node* node) { return node->has(kCalls); });
-      has_call = call != block->nodes.end() && block->dominates(graph_.latch());
+      has_call = call != block->nodes.end() && block->dominates(loop.latch());
       first_call += static_cast<uint32_t>((has_call ? call : block->nodes.end()) - block->nodes.begin());
     }
 
     std::pmr::vector<std::pair<uint32_t, Node*>> wanted(graph_.memory());
-    for (Node* phi : header->phis) wanted.emplace_back(ranges_.register_uses_in_loop(phi, ranges_.loop_end()) + 2, phi);
+    for (Node* phi : header->phis) wanted.emplace_back(ranges_.register_uses(phi, start, end - 1) + 2, phi);
     for (const Block* block : std::span(graph_.blocks).first(header->index)) {
-      for (Node* value : block->nodes) {
-        uint32_t uses = ranges_.register_uses_in_loop(value, first_call);
-        if (uses > 0) wanted.emplace_back(uses, value);
+      for (const auto* values : {&block->phis, &block->nodes}) {
+        for (Node* value : *values) {
+          uint32_t uses = ranges_.live_in(header).contains(value) ? ranges_.register_uses(value, start, first_call) : 0;
+          if (uses > 0) wanted.emplace_back(uses, value);
+        }
       }
     }
     std::ranges::sort(wanted, [](auto left, auto right) {
@@ -246,40 +254,54 @@ class Allocator {
     });
 
     RegisterFile plan{};
+    RegisterSet& taken = loop_registers_[loop.index];
     for (auto [uses, value] : wanted) {
-      RegisterSet free = class_of(value) & ~header_registers_;
+      RegisterSet free = class_of(value) & ~taken;
       if (std::popcount(free) <= kTemporariesInLoop) continue;
       Register now = values_[(value->block == header ? value->inputs[0] : value)->id].reg;
       Register reg = lowest_preferring(free, has_call ? kCalleeSaved : now != kNoRegister ? bit(now) : ~occupied_);
       plan[reg] = value;
-      header_registers_ |= bit(reg);
+      taken |= bit(reg);
       values_[value->id].home = reg;
     }
     return plan;
   }
 
-  uint32_t add_exit(const Snapshot& snapshot) {
-    auto first = static_cast<uint32_t>(code_.exit_values.size());
-    for (const Snapshot::Entry& entry : snapshot.entries) {
-      using Place = ExitValue::Place;
-      Location location = locate(entry.value);
-      ExitValue value{entry.slot, location.is_register() ? Place::Register : Place::Stack, entry.value->rep,
-                      entry.types, location.index};
-      if (location.node != nullptr) {
-        value.place = location.is_constant() ? Place::Constant : Place::Link;
-        value.where = static_cast<uint64_t>(location.node->immediate);
-      }
-      code_.exit_values.push_back(value);
+  ExitValue describe(const Snapshot::Entry& entry) {
+    using Place = ExitValue::Place;
+    Location location = locate(entry.value);
+    Place place = location.is_register() ? Place::Register : Place::Stack;
+    size_t where = location.index;
+    if (location.is_constant()) {
+      auto bits = static_cast<uint64_t>(entry.value->immediate);
+      place = Place::Constant;
+      where = static_cast<size_t>(std::ranges::find(code_.constants, bits) - code_.constants.begin());
+      if (where == code_.constants.size()) code_.constants.push_back(bits);
+    } else if (location.node != nullptr) {
+      place = entry.value->op == Op::Sunk ? Place::Sunk : Place::Link;
+      where = static_cast<size_t>(entry.value->immediate);
     }
+    ExitValue value{
+        static_cast<uint16_t>(entry.slot), static_cast<uint16_t>(where), entry.types, entry.value->rep, {}, {}};
+    value.place = place;
+    value.role = entry.role;
+    return value;
+  }
+
+  uint32_t add_exit(const Snapshot& snapshot) {
+    if (snapshot.only_rethrows) return Placement::kRethrow;
+    ExitLayout exit{snapshot.point, static_cast<uint32_t>(code_.exit_values.size()),
+                    static_cast<uint32_t>(snapshot.entries.size())};
+    for (const Snapshot::Entry& entry : snapshot.entries) code_.exit_values.push_back(describe(entry));
     // The guards of one operation usually see the same state, and then share an exit and its branch trace.
     auto values = std::span(code_.exit_values);
-    if (!code_.exits.empty() && code_.exits.back().point == snapshot.point &&
+    if (!code_.exits.empty() &&
         std::ranges::equal(values.subspan(code_.exits.back().first_value, code_.exits.back().value_count),
-                           values.subspan(first))) {
-      code_.exit_values.resize(first);
-    } else {
-      code_.exits.push_back({snapshot.point, first, static_cast<uint32_t>(snapshot.entries.size())});
+                           values.subspan(exit.first_value))) {
+      code_.exit_values.resize(std::exchange(exit.first_value, code_.exits.back().first_value));
+      if (code_.exits.back().point == exit.point) code_.exits.pop_back();
     }
+    code_.exits.push_back(exit);
     return static_cast<uint32_t>(code_.exits.size() - 1);
   }
 
@@ -318,6 +340,7 @@ class Allocator {
   LiveRanges ranges_;
   std::span<ValueState> values_;
   std::span<RegisterFile*> entries_;
+  std::span<RegisterSet> loop_registers_;  // What each loop's header has in use.
   std::pmr::vector<Move> moves_, parallel_;
   RegisterFile registers_{};
   RegisterSet occupied_ = 0;

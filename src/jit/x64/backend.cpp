@@ -11,19 +11,9 @@ namespace {
 constexpr size_t kBufferSize = size_t{1} << 20;
 }
 
-uint64_t MachineState::read(const ExitValue& value, const uint64_t* table) const {
-  switch (value.place) {
-    case ExitValue::Place::Register:
-      return registers[value.where];
-    case ExitValue::Place::Stack:
-      return *reinterpret_cast<const uint64_t*>(registers[x64::kRbp] +
-                                                x64::stack_slot_offset(static_cast<uint32_t>(value.where)));
-    case ExitValue::Place::Constant:
-      return value.where;
-    case ExitValue::Place::Link:
-      return table[value.where];
-  }
-  UNREACHABLE();
+uint64_t MachineState::read(const ExitValue& value) const {
+  if (value.place == ExitValue::Place::Register) return registers[value.where];
+  return *reinterpret_cast<const uint64_t*>(registers[x64::kRbp] + x64::stack_slot_offset(value.where));
 }
 
 // Little of the buffer is ever touched. From malloc, it would push all that comes later into a new huge page.
@@ -38,6 +28,7 @@ std::optional<MachineCode> Backend::compile(Graph& graph, const BackendOptions& 
   MachineCode code;
   x64::Schedule schedule = x64::select_instructions(graph);
   x64::allocate_registers(graph, options, schedule, code);
+  if (std::max<size_t>(code.stack_slots, code.constants.size()) > UINT16_MAX) return std::nullopt;
   if (!x64::Emitter({buffer_, kBufferSize}, graph, options, schedule.placements, code).run()) return std::nullopt;
   return code;
 }

@@ -274,6 +274,7 @@ bool Emitter::emit_conversion() {
       xorps(result_real(), result_real());
       cvtsi2sd(result_real(), gpr(0, rax));
       break;
+    case Op::LowHalf:
     case Op::BoolToInt32:
     case Op::UnboxInt32:
       mov(result32(), int32(0, rax));
@@ -284,6 +285,16 @@ bool Emitter::emit_conversion() {
     case Op::BoxBool:
       lea(result32(), ptr[gpr(0, rax) + Value::kFalse]);
       break;
+    case Op::BoxNumber: {
+      emit_int32_test();
+      cvttsd2si(eax, xmm15);
+      lea(result(), ptr[rax + r15]);
+      ShortJump is_int32 = skip(Flag::Equal);
+      sub(r11, r15);
+      mov(result(), r11);
+      land(is_int32);
+      break;
+    }
     case Op::BoxDouble:
       load_input(result(), 0);
       sub(result(), r15);
@@ -294,14 +305,18 @@ bool Emitter::emit_conversion() {
   return true;
 }
 
-void Emitter::emit_double_to_int32() {
-  // The round trip must give the same bits, which also refuses NaN and -0.
+// Leaves the double's bits in r11. The round trip must give the same, which also refuses NaN and -0.
+void Emitter::emit_int32_test() {
   load_input(r11, 0);
   cvttsd2si(eax, real(0));
   xorps(xmm15, xmm15);
   cvtsi2sd(xmm15, eax);
   movq(rax, xmm15);
   cmp(rax, r11);
+}
+
+void Emitter::emit_double_to_int32() {
+  emit_int32_test();
   exit_if(Flag::NotEqual);
   cvttsd2si(result32(), real(0));
 }

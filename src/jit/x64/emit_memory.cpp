@@ -7,10 +7,6 @@ namespace retrace::jit::x64 {
 
 namespace {
 
-constexpr int kLengthOffset =
-    -static_cast<int>(sizeof(ElementsHeader)) + static_cast<int>(offsetof(ElementsHeader, length));
-constexpr int kCapacityOffset =
-    -static_cast<int>(sizeof(ElementsHeader)) + static_cast<int>(offsetof(ElementsHeader, capacity));
 constexpr int kValueSize = sizeof(Value);
 
 }  // namespace
@@ -126,16 +122,16 @@ Xbyak::RegExp Emitter::element(size_t base, size_t index, int scale) {
 void Emitter::emit_extend_elements() {
   mov(rax, qword[gpr(0, rax) + offsetof(Object, elements_)]);
   Reg64 index = gpr(1, r11);
-  cmp(index.cvt32(), dword[rax + kLengthOffset]);
+  cmp(index.cvt32(), dword[rax + ElementsHeader::kLengthOffset]);
   ShortJump within = skip(Flag::Below);
-  cmp(index.cvt32(), dword[rax + kCapacityOffset]);
+  cmp(index.cvt32(), dword[rax + ElementsHeader::kCapacityOffset]);
   Target grown = slow_path(Flag::AboveEqual, [=, this](Target) {
     call_preserving(FixedSlot::ExtendElements, gpr(0, rax), index);
     test(rax, rax);
     exit_if(Flag::Equal);
   });
   lea(r11d, ptr[index + 1]);
-  mov(dword[rax + kLengthOffset], r11d);
+  mov(dword[rax + ElementsHeader::kLengthOffset], r11d);
   land(within);
   bind(grown);
   mov(result(), rax);

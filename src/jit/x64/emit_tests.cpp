@@ -13,6 +13,12 @@ bool is_double_equality(const Node* test) {
   return test->op == Op::CompareDouble && static_cast<Condition>(test->immediate) == Condition::Equal;
 }
 
+// Such a test is a few jumps, and has no one flag for an answer.
+bool is_branchy(const Node* test) {
+  return test->op == Op::IsTruthy || test->op == Op::IsObjectOfType || test->op == Op::StringsEqual ||
+         test->op == Op::StrictlyEqual;
+}
+
 }  // namespace
 
 bool Emitter::emit_test_or_guard() {
@@ -40,8 +46,12 @@ bool Emitter::emit_test_or_guard() {
       load_input(result(), 0);
       xor_(result32(), 1);
       break;
-    case Op::StringsEqual:
-      emit_strings_equal();
+    case Op::GuardUnwatched:
+      test(byte[gpr(0, rax) + offsetof(Cell, flags)], Scope::kWatched);
+      bind(slow_path(Flag::NotEqual, [this](Target) {
+        cmp(byte[gpr(1, rax)], 0);
+        exit_if(Flag::Equal);
+      }));
       break;
     default:
       if (!node_->has(kTest)) return false;
@@ -97,6 +107,15 @@ void Emitter::jump_on_test(const Node* test, bool outcome, Target target) {
     return jump_unless_type(gpr(0, r11), outcome ? ~wanted : wanted, test->input_types, target);
   }
   if (test->op == Op::IsLinked || test->op == Op::CanBind) return jump_on_link(test, outcome, target);
+  if (is_branchy(test)) {
+    Target other = make_target();
+    Target if_true = outcome ? target : other, if_false = outcome ? other : target;
+    Flag last = test->op == Op::IsTruthy         ? emit_truthiness(test, if_true, if_false)
+                : test->op == Op::IsObjectOfType ? emit_object_type_test(test, if_true, if_false)
+                                                 : emit_equality(test, if_true, if_false);
+    jump(outcome ? last : !last, target);
+    return bind(other);
+  }
   Flag flag = emit_comparison(test);
   if (!is_double_equality(test)) return jump(outcome ? flag : !flag, target);
   if (outcome) {
@@ -214,7 +233,7 @@ void Emitter::jump_unless_type(const Reg64& value, TypeSet wanted, TypeSet possi
 }
 
 void Emitter::emit_test_result() {
-  if (node_->op == Op::HasType || is_double_equality(node_)) {
+  if (node_->op == Op::HasType || is_double_equality(node_) || is_branchy(node_)) {
     Target failed = make_target();
     jump_on_test(node_, false, failed);
     mov(result32(), 1);
@@ -228,30 +247,101 @@ void Emitter::emit_test_result() {
   movzx(result32(), al);
 }
 
-void Emitter::emit_strings_equal() {
-  // Only different cells of one length, not both atoms, need their characters compared.
-  Target unequal = make_target();
+// May use rax. The value is not Empty.
+void Emitter::jump_unless_cell(const Reg64& value, TypeSet possible, Target target) {
+  jump_unless_type(value, types::kCell | types::kEmpty, possible, target);
+}
+
+Flag Emitter::emit_truthiness(const Node* test, Target if_true, Target if_false) {
+  Reg64 value = gpr(0, r11);
+  cmp(value, Value::kTrue);
+  jump(Flag::Equal, if_true);
+  cmp(value, Value::kUndefined);
+  jump(Flag::BelowEqual, if_false);
+  Target rare = make_target();
+  if ((test->input_types & types::kNumber) != 0) {
+    cmp(value, r15);
+    jump(Flag::Above, if_true);
+    jump(Flag::Equal, if_false);
+    CodeGenerator::test(value, r15);
+    jump(Flag::NotEqual, rare);
+  }
+  cmp(byte[value + offsetof(Cell, kind)], static_cast<uint32_t>(CellKind::Object));
+  jump(Flag::AboveEqual, if_true);
+  cmp(byte[value + offsetof(Cell, kind)], static_cast<uint32_t>(CellKind::String));
+  jump(Flag::NotEqual, rare);
+  cmp(dword[value + offsetof(String, length_)], 0);
+  bind(rare_path(rare, [=, this](Target) {
+    call_preserving(FixedSlot::IsTruthy, value, value);
+    cmp(eax, 0);
+  }));
+  return Flag::NotEqual;
+}
+
+Flag Emitter::emit_object_type_test(const Node* test, Target if_true, Target if_false) {
+  bool wants_function = test->immediate != 0;
+  Reg64 value = gpr(0, r11);
+  if (!wants_function) {
+    cmp(value, Value::kNull);
+    jump(Flag::Equal, if_true);
+  }
+  jump_unless_type(value, types::kObject, test->input_types, if_false);
+  CodeGenerator::test(byte[value + offsetof(Cell, flags)], Object::kCallable);
+  return wants_function ? Flag::NotEqual : Flag::Equal;
+}
+
+// Of different words, only numbers, BigInts, and strings of one length that are not both atoms need a closer look.
+Flag Emitter::emit_equality(const Node* test, Target if_true, Target if_false) {
   auto left = [this] { return gpr(0, r11); };
   auto right = [this] { return gpr(1, rax); };
+  Target closer = make_target();
+  if (test->op == Op::StrictlyEqual) {
+    Target numbers = make_target();
+    move(location_of(rax), input(1));
+    or_(rax, left());
+    CodeGenerator::test(rax, r15);
+    jump(Flag::NotEqual, numbers);
+    slow_paths_.push_back({node_, numbers, closer, [=, this](Target) {
+                             CodeGenerator::test(left(), r15);
+                             jump(Flag::Equal, if_false);
+                             move(location_of(rax), input(1));
+                             CodeGenerator::test(rax, r15);
+                             jump(Flag::Equal, if_false);
+                             and_(rax, left());
+                             cmp(rax, r15);
+                             jump(Flag::Below, closer);
+                             cmp(left(), right());
+                             jump(Flag::Equal, if_true);
+                             jump(Flag::Always, if_false);
+                           }});
+  }
   cmp(left(), right());
-  ShortJump same = skip(Flag::Equal);
+  jump(Flag::Equal, if_true);
+  if (test->op == Op::StrictlyEqual) {
+    move(location_of(rax), input(1));
+    or_(rax, left());
+    CodeGenerator::test(al, Value::kOtherTag);
+    jump(Flag::NotEqual, if_false);
+    movzx(eax, byte[right() + offsetof(Cell, kind)]);
+    cmp(al, static_cast<uint32_t>(CellKind::BigInt));
+    jump(Flag::Above, if_false);
+    cmp(al, byte[left() + offsetof(Cell, kind)]);
+    jump(Flag::NotEqual, if_false);
+    cmp(al, static_cast<uint32_t>(CellKind::String));
+    jump(Flag::NotEqual, closer);
+  }
   mov(eax, dword[right() + offsetof(String, length_)]);
   cmp(eax, dword[left() + offsetof(String, length_)]);
-  jump(Flag::NotEqual, unequal);
+  jump(Flag::NotEqual, if_false);
   movzx(eax, byte[right() + offsetof(Cell, flags)]);
   and_(al, byte[left() + offsetof(Cell, flags)]);
-  not_(eax);
-  test(al, String::kAtom);
-  Target compared = slow_path(Flag::NotEqual, [=, this](Target) {
-    call_preserving(FixedSlot::StringsEqual, left(), right());
+  CodeGenerator::test(al, String::kAtom);
+  jump(Flag::Equal, closer);
+  bind(rare_path(closer, [=, this](Target) {
+    call_preserving(FixedSlot::StrictlyEqual, left(), right());
     cmp(eax, 1);
-  });
-  or_(eax, 1);  // Clears the zero flag.
-  bind(compared);
-  bind(unequal);
-  land(same);
-  sete(al);
-  movzx(result32(), al);
+  }));
+  return Flag::Equal;
 }
 
 }  // namespace retrace::jit::x64

@@ -5,8 +5,19 @@
 
 #include "base/code_space.h"
 #include "base/pages.h"
+#include "runtime/value.h"
 
 namespace retrace::jit::x64 {
+
+namespace {
+
+bool is_tight(const NaturalLoop& loop) {
+  return std::ranges::none_of(std::array{loop.header, loop.latch()}, [](const Block* block) {
+    return std::ranges::any_of(block->nodes, [](const Node* node) { return node->has(kRunsUserCode); });
+  });
+}
+
+}  // namespace
 
 Emitter::Emitter(std::span<uint8_t> buffer, Graph& graph, const BackendOptions& options, Placements placements,
                  MachineCode& code)
@@ -21,14 +32,12 @@ Emitter::Emitter(std::span<uint8_t> buffer, Graph& graph, const BackendOptions& 
 
 bool Emitter::run() {
   Xbyak::ClearError();
-  push(rbp);
-  mov(rbp, rsp);
-  push(rdi);
-  ASSERT(getSize() == kJumpEntryOffset);
-  size_t frame_size = static_cast<size_t>(-stack_slot_offset(code_.stack_slots)) + graph_.stack_area_size;
-  lea(rsp, ptr[rbp - round_up(frame_size, 16)]);
+  code_.exit_slots = options_.links_exits ? static_cast<uint32_t>(code_.exits.size()) : 0;
+  emit_prologue();
 
   std::erase_if(graph_.blocks, [&](const Block* block) { return destination(block) != block; });
+  std::ranges::sort(graph_.blocks, {},
+                    [](const Block* block) { return std::pair(block->is_cold && block->index != 0, block->index); });
   for (size_t index = 0; index < graph_.blocks.size(); ++index) {
     next_block_ = index + 1 < graph_.blocks.size() ? graph_.blocks[index + 1] : nullptr;
     emit_block(graph_.blocks[index]);
@@ -57,9 +66,9 @@ bool Emitter::run() {
 
 // A block that does nothing but jump is skipped.
 const Block* Emitter::destination(const Block* block) const {
-  while (block->index != 0 && block != graph_.loop_header && block->phis.empty() &&
-         block->nodes.front()->op == Op::Jump && placements_[block->nodes.front()->id].moves.empty()) {
-    block = block->targets[0];
+  while (block->index != 0 && !block->is_loop_header() && block->phis.empty() && block->nodes.front()->op == Op::Jump &&
+         placements_[block->nodes.front()->id].moves.empty()) {
+    block = block->successors[0];
   }
   return block;
 }
@@ -70,7 +79,7 @@ void Emitter::go_to(const Block* block) {
 }
 
 void Emitter::emit_block(const Block* block) {
-  if (block == graph_.loop_header) nop(round_up(getSize(), 32) - getSize());
+  if (block->is_loop_header() && is_tight(*block->loop)) nop(round_up(getSize(), 32) - getSize());
   bind(Target{block->index});
   for (const Node* phi : block->phis) spill_if_needed(phi);
   for (const Node* node : block->nodes) {
@@ -92,68 +101,42 @@ void Emitter::emit_node(const Node* node) {
     case Op::Parameter:
       return;
     case Op::Jump:
-      return go_to(node->block->targets[0]);
+      return go_to(node->block->successors[0]);
     case Op::Branch:
       return emit_branch();
     case Op::Exit:
       return exit_if(Flag::Always);
-    case Op::Return:
-      load_input(rax, 0);
-      leave();
-      return ret();
-    case Op::JumpToTree:
-      mov(rax, qword[address(0, rax)]);
-      add(rax, kJumpEntryOffset);
-      return jmp(rax);
-    case Op::CallTree:
-      load_input(rax, 0);
-      load_input(rdi, 1);
-      call(qword[rax]);
-      return mov(result32(), eax);
-    case Op::CallPure:
-    case Op::CallQuiet:
-    case Op::CallGeneric:
-      return emit_call();
+    case Op::Switch:
+      return emit_switch();
     default:
-      CHECK(emit_memory_access() || emit_test_or_guard() || emit_arithmetic() || emit_conversion());
+      CHECK(emit_memory_access() || emit_test_or_guard() || emit_call_or_return() || emit_arithmetic() ||
+            emit_conversion() || emit_property_access());
   }
 }
 
 void Emitter::emit_branch() {
-  const Block* if_true = destination(node_->block->targets[0]);
-  const Block* if_false = destination(node_->block->targets[1]);
+  const Block* if_true = destination(node_->block->successors[0]);
+  const Block* if_false = destination(node_->block->successors[1]);
   bool outcome = if_true != next_block_;
   jump_on_test(placement_->test, outcome, Target{(outcome ? if_true : if_false)->index});
   go_to(outcome ? if_false : if_true);
 }
 
-void Emitter::emit_call() {
-  std::pmr::vector<Move> moves(graph_.memory());
-  moves.reserve(node_->inputs.size());
-  size_t words = 0;
-  Register next_real = kXmm0;
-  for (size_t index = 1; index < node_->inputs.size(); ++index) {
-    Register reg = node_->inputs[index]->rep == Rep::Double ? next_real++ : kArgumentRegisters[words++];
-    moves.push_back({Location::in_register(reg), input(index)});
-  }
-  bool is_linked = node_->inputs[0]->op == Op::Link;
-  if (!is_linked) moves.push_back({Location::in_register(kR10), input(0)});
-  sequence_moves(moves, [&](const Move& step) { move(step.to, step.from); });
-  if (is_linked) {
-    call(qword[table_slot(static_cast<size_t>(node_->inputs[0]->immediate))]);
-  } else {
-    call(r10);
-  }
-
-  switch (node_->rep) {
-    case Rep::None:
-      return;
-    case Rep::Bool:
-      return movzx(result32(), al);
-    case Rep::Int32:
-      return mov(result32(), eax);
-    default:
-      return move(placement_->result, Location::in_register(node_->rep == Rep::Double ? kXmm0 : kRax));
+// The table follows the jump, and each entry counts from its own end.
+void Emitter::emit_switch() {
+  Target first_end = make_target();
+  Reg64 index = gpr(0, rax);
+  for (int code : {0x4c, 0x8d, 0x1d}) db(code);  // lea r11, [rip + ...]
+  dd(0);
+  fixups_.push_back({getSize(), first_end});
+  lea(r11, ptr[r11 + index * sizeof(int32_t)]);
+  movsxd(rax, dword[r11 - sizeof(int32_t)]);
+  add(rax, r11);
+  jmp(rax);
+  targets_[static_cast<size_t>(first_end)] = getSize() + sizeof(int32_t);
+  for (uint32_t successor : node_->block->table) {
+    dd(0);
+    fixups_.push_back({getSize(), Target{destination(node_->block->successors[successor])->index}});
   }
 }
 
@@ -175,11 +158,30 @@ void Emitter::emit_binder() {
 }
 
 void Emitter::emit_exits() {
+  if (rethrow_) {
+    bind(*rethrow_);
+    mov(eax, Value::kThrown);
+    emit_epilogue();
+  }
+  emit_prologue_failure();
+  // Unlinked exits come in groups, so that each can reach a common jump with a short one.
+  constexpr size_t kGroupSize = 18;
+  Target leave_code = make_target();
+  std::pmr::vector<ShortJump> group(graph_.memory());
   for (uint32_t exit = 0; exit < code_.exits.size(); ++exit) {
     bind(static_cast<Target>(first_exit_target_ + exit));
     mov(eax, exit);
-    jmp(qword[table_slot(options_.link_count + exit)]);
+    if (options_.links_exits) {
+      jmp(qword[table_slot(options_.link_count + exit)]);
+    } else if (group.size() + 1 < kGroupSize) {
+      group.push_back(skip(Flag::Always));
+    } else {
+      for (ShortJump from : std::exchange(group, {})) land(from);
+      jump(Flag::Always, leave_code);
+    }
   }
+  for (ShortJump from : group) land(from);
+  bind(leave_code);
   code_.leave_offset = static_cast<uint32_t>(getSize());
   lea(r11, ptr[table_slot(0)]);
   jmp(qword[table_slot(FixedSlot::ExitStub)]);
@@ -222,8 +224,12 @@ void Emitter::land(ShortJump from) {
 
 Emitter::Target Emitter::slow_path(Flag flag, std::function<void(Target)> body) {
   Target entry = make_target();
-  Target resume = make_target();
   jump(flag, entry);
+  return rare_path(entry, std::move(body));
+}
+
+Emitter::Target Emitter::rare_path(Target entry, std::function<void(Target)> body) {
+  Target resume = make_target();
   slow_paths_.push_back({node_, entry, resume, std::move(body)});
   return resume;
 }
@@ -243,7 +249,7 @@ Xbyak::RegRip Emitter::table_slot(size_t slot) const {
 Xbyak::Address Emitter::literal(uint64_t bits) {
   auto index = static_cast<size_t>(std::ranges::find(code_.literals, bits) - code_.literals.begin());
   if (index == code_.literals.size()) code_.literals.push_back(bits);
-  return qword[table_slot(options_.link_count + code_.exits.size() + index)];
+  return qword[table_slot(options_.link_count + code_.exit_slots + index)];
 }
 
 // Leaves the flags alone.
@@ -253,10 +259,13 @@ void Emitter::materialize(const Reg64& to, const Node* floating) {
       return mov(to, static_cast<uint64_t>(floating->immediate));
     case Op::Link:
       return mov(to, qword[table_slot(static_cast<size_t>(floating->immediate))]);
+    case Op::LinkOffset:
+      mov(to, qword[table_slot(static_cast<size_t>(floating->immediate) % kMaxLinks)]);
+      return lea(to, ptr[to + static_cast<size_t>(floating->immediate >> kLinkBits)]);
     case Op::VmPointer:
       return mov(to, r14);
     case Op::RootFrame:
-      return mov(to, qword[rbp + kRootFrameOffset]);
+      return mov(to, qword[rbp + kArgumentOffset]);
     case Op::StackArea:
       return lea(to, ptr[rsp + static_cast<size_t>(floating->immediate)]);
     default:

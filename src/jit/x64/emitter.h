@@ -1,4 +1,4 @@
-// Turns placed nodes into instructions: the blocks in order, then the slow paths, then the exits.
+// Turns placed nodes into instructions: the blocks in order, then the cold ones, the slow paths, then the exits.
 #pragma once
 
 #include <xbyak/xbyak.h>
@@ -51,11 +51,11 @@ class Emitter : private Xbyak::CodeGenerator {
     size_t end;
   };
 
-  // emitter.cpp: layout, control flow, operands and calls.
+  // emitter.cpp: layout, control flow, and operands.
   void emit_block(const Block* block);
   void emit_node(const Node* node);
   void emit_branch();
-  void emit_call();
+  void emit_switch();
   void emit_exits();
   void emit_binder();
   void spill_if_needed(const Node* value);
@@ -68,10 +68,14 @@ class Emitter : private Xbyak::CodeGenerator {
   void call_local(Target target);
   ShortJump skip(Flag flag);
   void land(ShortJump from);
-  Target exit_target() const { return static_cast<Target>(first_exit_target_ + placement_->exit); }
+  Target exit_target() {
+    if (placement_->exit != Placement::kRethrow) return static_cast<Target>(first_exit_target_ + placement_->exit);
+    return rethrow_ ? *rethrow_ : rethrow_.emplace(make_target());
+  }
   void exit_if(Flag flag) { jump(flag, exit_target()); }
   // Runs `body` out of line if the flag holds, with the same operands, and comes back to where the result is bound.
   [[nodiscard]] Target slow_path(Flag flag, std::function<void(Target resume)> body);
+  [[nodiscard]] Target rare_path(Target entry, std::function<void(Target resume)> body);  // The same, from any jumps.
   void call_preserving(FixedSlot function, const Reg64& first, const Reg64& second);
 
   Xbyak::RegRip table_slot(size_t slot) const;
@@ -107,7 +111,22 @@ class Emitter : private Xbyak::CodeGenerator {
     use(literal(static_cast<uint64_t>(input(index).node->immediate)));
   }
 
-  // emit_arithmetic.cpp. Like those below, it gives false for an op that is not its own.
+  // emit_calls.cpp. Like those below, `emit_call_or_return` gives false for an op that is not its own.
+  bool emit_call_or_return();
+  void emit_prologue();
+  void emit_epilogue();
+  void emit_prologue_failure();
+  void emit_c_call();
+  void emit_call_value();
+
+  // emit_properties.cpp
+  bool emit_property_access();
+  void emit_probe();
+  void emit_load_property();
+  void emit_store_property();
+  void emit_inherits_from();
+
+  // emit_arithmetic.cpp
   bool emit_arithmetic();
   void emit_wrapping();
   void emit_checked_sum();
@@ -118,6 +137,7 @@ class Emitter : private Xbyak::CodeGenerator {
   void emit_shift();
   void emit_double_arithmetic();
   bool emit_conversion();
+  void emit_int32_test();
   void emit_double_to_int32();
   void emit_truncation(const Xmm& value);
   void emit_unbox_number();
@@ -130,7 +150,11 @@ class Emitter : private Xbyak::CodeGenerator {
   Flag emit_comparison(const Node* test);
   void jump_unless_type(const Reg64& value, TypeSet wanted, TypeSet possible, Target target);
   void emit_test_result();
-  void emit_strings_equal();
+  void jump_unless_cell(const Reg64& value, TypeSet possible, Target target);
+  // These go to one of the two targets, or else fall through with a flag that means true.
+  Flag emit_truthiness(const Node* test, Target if_true, Target if_false);
+  Flag emit_object_type_test(const Node* test, Target if_true, Target if_false);
+  Flag emit_equality(const Node* test, Target if_true, Target if_false);
 
   // emit_memory.cpp
   bool emit_memory_access();
@@ -161,7 +185,7 @@ class Emitter : private Xbyak::CodeGenerator {
   const Node* node_ = nullptr;
   const Placement* placement_ = nullptr;
   const Block* next_block_ = nullptr;
-  std::optional<Target> binder_;
+  std::optional<Target> binder_, rethrow_, prologue_failure_;
   std::pmr::vector<size_t> targets_;  // Those of the blocks, of the exits, and then the rest.
   std::pmr::vector<Fixup> fixups_;
   std::pmr::vector<SlowPath> slow_paths_;

@@ -47,10 +47,10 @@ class LiveRanges {
 
   const ValueSet& live_in(const Block* block) const { return live_in_[block->index]; }  // Without its phis.
   const ValueSet& live_out(const Block* block) const { return live_out_[block->index]; }
-  // Inside the loop, this looks on into the next iteration.
-  uint32_t next_register_use(const Node* value, uint32_t position) const;
-  uint32_t register_uses_in_loop(const Node* value, uint32_t before) const;
-  uint32_t loop_end() const { return loop_end_; }
+  // Inside a loop, this looks on into the next iteration.
+  uint32_t next_register_use(const Node* value, uint32_t position, const NaturalLoop* loop) const;
+  uint32_t register_uses(const Node* value, uint32_t from, uint32_t before) const;
+  uint32_t end_of(const Block* block) const { return starts_[block->index + 1]; }  // Just after its last node.
 
  private:
   struct Use {
@@ -65,7 +65,7 @@ class LiveRanges {
   uint32_t shared_count_;
   std::span<ValueSet> live_in_, live_out_;
   std::span<const Use*> first_use_;
-  uint32_t loop_start_ = 0, loop_end_ = 0;
+  std::span<uint32_t> starts_;
 };
 
 }  // namespace retrace::jit::x64

@@ -1,10 +1,12 @@
 // The conventions of compiled code.
 //
-//   r14               the Vm                rbp - 8         the root Frame
+//   r14               the Vm                rbp - 8         the argument
 //   r15               Value::kNumberTag     below that      stack slots
 //   rax, r11, xmm15   scratch               from rsp up     the stack area
 //
-// A tree preserves only r14, r15 and rbp. Every instruction reads all its inputs, and takes any exit, before it writes
+// In code that is called, the argument is the last field of its Frame, and the first stack slots are the others.
+//
+// A unit preserves only r14, r15 and rbp. Every instruction reads all its inputs, and takes any exit, before it writes
 // its result, so the result may have the register of anything that dies there.
 #pragma once
 
@@ -29,7 +31,8 @@ inline constexpr RegisterSet kGeneral =
 inline constexpr RegisterSet kFloatingPoint = RegisterSet{0x7fff} << kXmm0;
 inline constexpr Register kArgumentRegisters[]{kRdi, kRsi, kRdx, kRcx, kR8, kR9};
 
-inline constexpr int32_t kRootFrameOffset = -8;
+inline constexpr int32_t kArgumentOffset = -8;
+inline constexpr uint32_t kFrameSlots = 4;
 constexpr int32_t stack_slot_offset(uint32_t slot) { return -16 - 8 * static_cast<int32_t>(slot); }
 
 struct Location {

@@ -7,13 +7,13 @@
 namespace retrace::jit::x64 {
 
 struct Placement {
-  static constexpr uint32_t kNotSpilled = UINT32_MAX;
+  static constexpr uint32_t kNotSpilled = UINT32_MAX, kRethrow = UINT32_MAX;
 
   const Node* test = nullptr;  // Of a guard or a branch, whose inputs are now the test's.
   Location result;
   std::span<Location> inputs;
-  std::span<Move> moves;  // Made first, in order.
-  uint32_t exit = 0;
+  std::span<Move> moves;              // Made first, in order.
+  uint32_t exit = 0;                  // Or kRethrow.
   uint32_t stack_slot = kNotSpilled;  // If the value is ever out of registers, it is stored here as soon as it is made.
 };
 

@@ -1,4 +1,4 @@
-// The machine code that all trees share. See registers.h for the conventions.
+// The machine code that all units share. See registers.h for the conventions.
 .intel_syntax noprefix
 .text
 
@@ -10,14 +10,14 @@
 \name:
 .endm
 
-// int32_t (Frame&, Vm&, const void* entry)
-FUNCTION retrace_enter_tree
+// uint64_t (Vm&, const void* argument, const void* entry)
+FUNCTION retrace_enter
   push rbx
   push r12
   push r13
   push r14
   push r15
-  mov r14, rsi
+  mov r14, rdi
   movabs r15, 0xfffe000000000000
   call rdx
   pop r15
@@ -30,12 +30,19 @@ FUNCTION retrace_enter_tree
 FUNCTION retrace_no_tree
   push rbp
   mov rbp, rsp
-  push rdi
+  push rsi
   mov eax, -2
   leave
   ret
 
-// Jumped to with the exit's number in eax and the link table in r11. Saves a MachineState, and returns from the tree
+FUNCTION retrace_select_variant
+  push rsi
+  call retrace_entry_of_variant@PLT
+  pop rsi
+  mov rdi, r14
+  jmp rax
+
+// Jumped to with the exit's number in eax and the link table in r11. Saves a MachineState, and returns from the unit
 // with what the handler gives.
 FUNCTION retrace_exit_stub
   sub rsp, 256

@@ -13,22 +13,24 @@
 
 namespace retrace::jit {
 
-class TracingJit final : public Compiler {
+class Tracer {
  public:
-  // Makes itself the Vm's compiler.
-  explicit TracingJit(Vm& vm);
+  explicit Tracer(Vm& vm);
 
-  Result<void> on_hot_loop(Frame& frame, uint32_t index) override;
-  bool on_instruction(Frame& frame) override;
-  void on_unwind(Frame& frame) override;
-  std::optional<std::vector<uint8_t>> save(Code& code) override { return forest_.save(code); }
-  void on_fired(Watchpoint& watchpoint) override;
-  void mark_roots(gc::Marker& marker) override;
+  Loop& loop(Code& code, uint32_t index) { return forest_.loop(code, index); }
+  // Gives the offset at which the frame goes on, kTreeThrew or kTreeNotEntered.
+  int32_t run_loop(Frame& frame, uint32_t index);
+  bool is_following(const Frame& frame) const { return recorder_ && recorder_->follows(frame); }
+  bool expects_call() const { return recorder_ && recorder_->expects_call(); }
+  bool on_instruction(Frame& frame);
+  void on_unwind(Frame& frame);
+  void on_frame_taken(const Frame& frame);  // By the function compiler.
+  bool save(Code& code, Writer& writer) { return forest_.save(code, writer); }
+  void mark_roots(gc::Marker& marker) const;
 
  private:
   class Resumption;
 
-  bool is_following(const Frame& frame) const { return recorder_ && recorder_->follows(frame); }
   int32_t run_trees(Loop& loop, Frame& frame);
   int32_t on_exit(Trace& trace, uint32_t exit, const MachineState& state, Frame& frame);
 
@@ -41,6 +43,7 @@ class TracingJit final : public Compiler {
   std::optional<AbortReason> plant_tree(Loop& loop, bool left_loop);
   std::optional<AbortReason> grow_branch(Stitch stitch);
   bool compile_tree(Loop& loop, const Region& region, Tree* replaced);
+  bool hands_over(Loop& loop);
   void merge(Tree& tree);
 
   void log(std::string_view event, const Loop& loop, Position position, const Region* region = nullptr) const;
@@ -52,7 +55,6 @@ class TracingJit final : public Compiler {
 
   std::optional<Recorder> recorder_;
   uint32_t running_trees_ = 0;
-  uint32_t stress_seed_ = 1;
 };
 
 }  // namespace retrace::jit

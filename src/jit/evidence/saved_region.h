@@ -1,13 +1,13 @@
-// A tree's evidence, between runs. A cell is named by a link that holds it, so a site can be used again as soon as the
-// code has bound that link; a cell that the code has no use for is forgotten.
+// Evidence about the cells that some units were compiled for, between runs. A cell is named by a link that holds it, so
+// a site can be used again as soon as the code has bound that link; a cell that the code has no use for is forgotten.
 #pragma once
 
 #include <functional>
 #include <span>
 #include <vector>
 
+#include "jit/evidence/region.h"
 #include "jit/link/links.h"
-#include "jit/lowering/region.h"
 
 namespace retrace::jit {
 
@@ -18,7 +18,9 @@ class SavedRegion {
   bool empty() const { return sites_.empty(); }
   size_t size() const { return sites_.size(); }
 
-  void add(const Region& region, TreeLinks links);
+  using Sites = std::vector<std::pair<uint32_t, const Site*>>;  // Each with its context.
+
+  void add(const Sites& sites, TreeLinks links);
   // Removes the sites that speak of something bound, or of nothing.
   Region take_bound(TreeLinks links, const Contexts& contexts);
 
@@ -34,11 +36,9 @@ class SavedRegion {
     Role role;
   };
   struct SavedSite {
-    Position position;
-    std::array<TypeSet, 3> operands;
-    TypeSet result;
-    Site::Flags flags;
-    uint16_t reference_count;
+    SiteFacts facts;
+    uint32_t context;
+    uint32_t reference_count;
   };
 
   std::vector<SavedSite> sites_;

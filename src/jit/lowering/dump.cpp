@@ -1,4 +1,4 @@
-#include "jit/trace/dump.h"
+#include "jit/lowering/dump.h"
 
 #include <fmt/core.h>
 
@@ -31,8 +31,8 @@ class UnitNames final : public Names {
 
   std::string describe_link(uint32_t slot) const override { return links_.describe(slot); }
   std::string describe_point(uint32_t point) const override {
-    static constexpr std::string_view kKinds[]{"",           "mismatch ", "inner ", "unwind ",
-                                               "transient ", "settle ",   "stress "};
+    static constexpr std::string_view kKinds[]{"",           "hoisted ", "mismatch ", "inner ", "unwind ",
+                                               "transient ", "settle ",  "open ",     "stress "};
     const ExitPoint& exit = points_[point];
     return fmt::format("{}{}@{}", kKinds[static_cast<size_t>(exit.kind)],
                        exit.resume.context == kRootContext ? "" : name_of(*contexts_[exit.resume.context].code),

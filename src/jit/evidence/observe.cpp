@@ -1,7 +1,10 @@
-#include "jit/trace/observe.h"
+#include "jit/evidence/observe.h"
 
+#include "jit/link/queries.h"
 #include "jit/link/slow_paths.h"
+#include "runtime/bound_function.h"
 #include "runtime/iteration.h"
+#include "runtime/scope_watch.h"
 #include "runtime/typed_array.h"
 #include "runtime/vm.h"
 
@@ -21,23 +24,22 @@ uint32_t index_of(Value key) {
 
 class Observer {
  public:
-  Observer(Vm& vm, Frame& frame)
-      : vm_(vm), code_(*frame.code), instruction_(*frame.pc), registers_(frame.registers()) {}
+  Observer(Vm& vm, Frame& frame, Site& site)
+      : vm_(vm), code_(*frame.code), instruction_(*frame.pc), registers_(frame.registers()), site_(site) {}
 
-  Observation run() {
-    site_.offset = code_.body->offset_of(&instruction_);
+  Closure* run() {
     size_t count = 0;
     for (bytecode::OperandInfo operand : instruction_.info().operands()) {
       if (operand.kind == bytecode::OperandKind::In)
         note_operand(count++, registers_[instruction_.read<Register>(operand)]);
     }
     // Feedback covers the executions before this one.
-    if ((code_.feedback_at(&instruction_) & kSawOverflow) != 0) site_.result = types::kDouble;
+    if ((code_.feedback_at(&instruction_) & kSawOverflow) != 0) site_.result |= types::kDouble;
     switch (instruction_.opcode) {
       case Opcode::Divide:
       case Opcode::Remainder:
         // Integer division is compiled only for a positive divisor.
-        if (in_[1].is_int32() && in_[1].as_int32() <= 0) site_.result = types::kDouble;
+        if (in_[1].is_int32() && in_[1].as_int32() <= 0) site_.result |= types::kDouble;
         break;
       case Opcode::GetNamed:
         observe_access(analyze_get, code_.key(instruction_.as<op::GetNamed>().name));
@@ -64,27 +66,51 @@ class Observer {
       case Opcode::IteratorStep:
         observe_iterator_step();
         break;
-      case Opcode::Call:
-        observe_call(instruction_.as<op::Call>().slots);
+      case Opcode::Call: {
+        bytecode::operand::Range slots = instruction_.as<op::Call>().slots;
+        observe_call({registers_ + slots.first, slots.count});
+        break;
+      }
+      case Opcode::CallSpread:
+        note_callee(in_[0]);
         break;
       case Opcode::Construct:
         observe_construct(registers_[instruction_.as<op::Construct>().slots.first], in_[0]);
         break;
+      case Opcode::ConstructSpread:
+        observe_construct(in_[0], in_[1]);
+        break;
+      case Opcode::InstanceOf:
+        key_ = in_[1].as_if<Closure>();
+        require(key_ != nullptr && !in_[0].is_kind(CellKind::Proxy));
+        break;
+      case Opcode::GetScoped:
+        observe_variable(instruction_.as<op::GetScoped>());
+        break;
+      case Opcode::GetScopedConstant:
+        observe_variable(instruction_.as<op::GetScopedConstant>());
+        break;
+      case Opcode::SetScoped:
+        observe_variable(instruction_.as<op::SetScoped>());
+        break;
       default:
         break;
     }
-    return {site_, callee_};
+    if (key_ != nullptr || site_.has(Site::kKeyed)) site_.note_key(key_);
+    site_.flags |= Site::kRan;
+    if (site_.has(Site::kKeyed) || has_cell_) vm_.write_barrier(&code_);
+    return callee_;
   }
 
  private:
   void note_operand(size_t index, Value value) {
     in_[index] = value;
-    site_.operands[index] = type_of_value(value);
+    site_.operands[index] |= type_of_value(value);
   }
   Shape* note_shape() {
     if (!is_object(in_[0])) return nullptr;
     Shape* shape = in_[0].as_object()->shape(vm_);
-    site_.shapes.add(shape);
+    has_cell_ |= site_.shapes.add(shape);
     return shape;
   }
   void require(bool is_usual) {
@@ -93,15 +119,40 @@ class Observer {
 
   void observe_access(PropertyAccess (*analyze)(Vm&, Shape*, PropertyKey), PropertyKey key) {
     Shape* shape = note_shape();
-    if (shape == nullptr || (key == Atom::length && in_[0].is<Array>())) return;
+    if (shape == nullptr || (!has_cell_ && !site_.shapes.is_overflowed() && !site_.has(Site::kIrregular))) return;
+    if (key == Atom::length && in_[0].is<Array>()) {
+      site_.flags |= Site::kIrregular;
+      return;
+    }
+    using enum PropertyAccess::Kind;
     PropertyAccess access = analyze(vm_, shape, key);
-    require(access.kind != PropertyAccess::Kind::Uncacheable);
-    if (access.kind == PropertyAccess::Kind::Accessor) callee_ = access.value.as_if<Closure>();
+    require(access.kind != Uncacheable);
+    if (access.kind == Uncacheable || access.kind == OwnAccessor || access.kind == Accessor)
+      site_.flags |= Site::kIrregular;
+    if (access.kind == Accessor) callee_ = access.value.as_if<Closure>();
+  }
+
+  // A function's own scope is the first of its kind only because this is its first call. A module is run just once.
+  template <typename Access>
+  void observe_variable(const Access& access) {
+    bool is_own = access.scope != bytecode::kScopeRegister && code_.info != code_.source->top_level.get();
+    Value scope = in_[0];
+    for (uint16_t depth = 0;; ++depth, scope = scope.as<Scope>()->parent) {
+      if (key_ == nullptr && (scope.as_cell()->flags & Scope::kFirst) != 0 && (depth > 0 || !is_own)) {
+        key_ = scope.as_cell();
+        site_.key_depth = depth;
+      }
+      if (depth == access.depth) break;
+    }
+    // If it is going to change, it had better do so before anything is compiled.
+    if (std::same_as<Access, op::GetScoped> && key_ != nullptr && site_.key == nullptr && !site_.has(Site::kManyKeys) &&
+        is_steady(scope.as<Scope>()->slot(access.slot)))
+      watch_variable(vm_, *scope.as<Scope>(), access.slot);
   }
 
   void observe_element() {
     bool is_store = instruction_.opcode == Opcode::SetElement;
-    if (in_[1].is_symbol()) site_.key = in_[1].as_cell();
+    if (in_[1].is_symbol()) key_ = in_[1].as_cell();
     if (in_[0].is_string() && !is_store) return observe_character(in_[0], in_[1], true);
     if (note_shape() == nullptr || !in_[1].is_number()) return;
     uint32_t index = index_of(in_[1]);
@@ -128,7 +179,7 @@ class Observer {
     uint32_t index = index_of(iterator->index);
     require(iterator->iteration == Value::int32(static_cast<int32_t>(IterationKind::Values)) &&
             (index >= array->length() ? !array->shape(vm_)->is_sparse() : !array->dense_element(index).is_empty()));
-    site_.key = in_[1].as_cell();
+    key_ = in_[1].as_cell();
   }
 
   NativeId native_id(Value callee) const {
@@ -137,20 +188,28 @@ class Observer {
     return is_of_this_realm ? callee.as<NativeFunction>()->id : NativeId::None;
   }
 
-  void observe_call(bytecode::operand::Range range) {
-    std::span<const Value> slots(registers_ + range.first, range.count);
-    if (native_id(slots[Call::kCalleeSlot]) == NativeId::FunctionCall) {
-      site_.key = slots[Call::kCalleeSlot].as_cell();
+  void note_callee(Value callee) {
+    Value target = callee;
+    while (target.is<BoundFunction>()) target = target.as<BoundFunction>()->target;
+    callee_ = target.as_if<Closure>();
+    if (callee_ == nullptr && native_id(callee) == NativeId::None) return require(false);
+    has_cell_ |= site_.callees.add(callee.is<Closure>() ? callee_->code : callee.as_cell());
+  }
+
+  void observe_call(std::span<const Value> slots) {
+    auto slot = [&](size_t index) { return index < slots.size() ? slots[index] : Value::undefined(); };
+    NativeId id = native_id(slots[Call::kCalleeSlot]);
+    if (id == NativeId::FunctionCall || id == NativeId::FunctionApply || id == NativeId::ReflectApply)
+      key_ = slots[Call::kCalleeSlot].as_cell();
+    if (id == NativeId::FunctionApply) return note_callee(slot(Call::kThisSlot));
+    if (id == NativeId::ReflectApply) return note_callee(slot(Call::kFirstArgument));
+    if (id == NativeId::FunctionCall) {
       slots = slots.subspan(1);
+      id = native_id(slots[Call::kCalleeSlot]);
     }
-    for (size_t index = 0; index < in_.size(); ++index) {
-      note_operand(index, Call::kThisSlot + index < slots.size() ? slots[Call::kThisSlot + index] : Value::undefined());
-    }
-    Value callee = slots[Call::kCalleeSlot];
-    NativeId id = native_id(callee);
-    callee_ = callee.as_if<Closure>();
-    if (callee_ == nullptr && id == NativeId::None) return require(false);
-    site_.callees.add(callee_ != nullptr ? callee_->code : callee.as_cell());
+    note_callee(slots[Call::kCalleeSlot]);
+    if (id == NativeId::None) return;
+    for (size_t index = 0; index < in_.size(); ++index) note_operand(index, slot(Call::kThisSlot + index));
     if (id == NativeId::StringCharAt || id == NativeId::StringCharCodeAt)
       observe_character(in_[0], in_[1], id == NativeId::StringCharAt);
     if (id == NativeId::StringFromCharCode) require(index_of(in_[1]) <= UINT8_MAX);
@@ -163,21 +222,32 @@ class Observer {
   void observe_construct(Value callee, Value new_target) {
     if (!callee.is<Closure>() || !is_constructor(callee) || !new_target.is<Closure>()) return require(false);
     callee_ = callee.as<Closure>();
-    site_.callees.add(callee_);
-    if (new_target != callee) site_.key = new_target.as_cell();
+    has_cell_ |= site_.callees.add(callee_);
+    if (new_target != callee) key_ = new_target.as_cell();
   }
 
   Vm& vm_;
   Code& code_;
   const bytecode::Instruction& instruction_;
   const Value* registers_;
+  Site& site_;
   std::array<Value, 3> in_;
-  Site site_;
+  Cell* key_ = nullptr;
+  bool has_cell_ = false;  // A new one.
   Closure* callee_ = nullptr;
 };
 
 }  // namespace
 
-Observation observe(Vm& vm, Frame& frame) { return Observer(vm, frame).run(); }
+Closure* observe(Vm& vm, Frame& frame, Site& site) { return Observer(vm, frame, site).run(); }
+
+void observe_outcome(Frame& frame, Site& site) {
+  const bytecode::Instruction& instruction = *frame.code->body->at(site.offset);
+  if (instruction.opcode >= Opcode::JumpIfTruthy && instruction.opcode <= Opcode::JumpIfGreaterEqual) {
+    site.flags |= frame.pc == instruction.next() ? Site::kFellThrough : Site::kJumped;
+  } else if (std::optional<Register> result = result_of(instruction)) {
+    site.result |= type_of_value(frame.registers()[*result]);
+  }
+}
 
 }  // namespace retrace::jit

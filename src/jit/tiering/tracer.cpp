@@ -1,9 +1,9 @@
-#include "jit/tiering/tracing_jit.h"
+#include "jit/tiering/tracer.h"
 
 #include <fmt/core.h>
 
+#include "jit/lowering/dump.h"
 #include "jit/osr/rebuild_frames.h"
-#include "jit/trace/dump.h"
 
 namespace retrace::jit {
 
@@ -18,33 +18,28 @@ Position start_of(const Recorder& recorder) {
 }  // namespace
 
 // Starts the recording of a hot exit once its frames exist, and has the interpreter report those that are followed.
-class TracingJit::Resumption final : public ResumeListener {
+class Tracer::Resumption final : public ResumeListener {
  public:
-  Resumption(TracingJit& jit, std::optional<Stitch> hot_exit) : jit_(jit), hot_exit_(hot_exit) {}
+  Resumption(Tracer& tracer, std::optional<Stitch> hot_exit) : tracer_(tracer), hot_exit_(hot_exit) {}
 
-  void on_resume(Frame& frame) override {
+  void on_resume(Frame& frame, const Context&) override {
     if (std::optional<Stitch> origin = std::exchange(hot_exit_, {}))
-      jit_.start_recording(origin->parent->tree.loop, frame, origin);
-    jit_.vm_.is_recording = jit_.is_following(frame);
+      tracer_.start_recording(origin->parent->tree.loop, frame, origin);
+    tracer_.vm_.is_recording = tracer_.is_following(frame);
   }
 
  private:
-  TracingJit& jit_;
+  Tracer& tracer_;
   std::optional<Stitch> hot_exit_;
 };
 
-TracingJit::TracingJit(Vm& vm)
+Tracer::Tracer(Vm& vm)
     : vm_(vm),
-      forest_(vm,
-              [](Vm& owner, Unit& unit, uint32_t exit, const MachineState& state, Frame& frame) {
-                return static_cast<TracingJit*>(owner.compiler)->on_exit(static_cast<Trace&>(unit), exit, state, frame);
-              }),
-      compiler_(vm) {
-  vm.compiler = this;
-  vm.hot_loop_threshold = policy_.loop_step;
-}
+      forest_(vm, [this](Trace& trace, uint32_t exit, const MachineState& state,
+                         Frame& frame) { return on_exit(trace, exit, state, frame); }),
+      compiler_(vm) {}
 
-Result<void> TracingJit::on_hot_loop(Frame& frame, uint32_t index) {
+int32_t Tracer::run_loop(Frame& frame, uint32_t index) {
   frame.code->loops[index].countdown = 0;
   Loop& loop = forest_.loop(*frame.code, index);
   if (running_trees_ == 0 && !recorder_) loop.free_retired();
@@ -52,27 +47,25 @@ Result<void> TracingJit::on_hot_loop(Frame& frame, uint32_t index) {
   // Inlined calls do not check the stack, so near its end the interpreter makes them.
   bool has_room = !vm_.stack_limit.exceeded();
   int32_t offset = has_room && loop.tree_count() > 0 ? run_trees(loop, frame) : kTreeNotEntered;
-  if (offset != kTreeThrew)
-    frame.pc = frame.code->body->at(offset >= 0 ? static_cast<uint32_t>(offset) : loop.facts.first_offset());
+
   if (offset == kTreeNotEntered && has_room) {
     if (recorder_ && recorder_->is_waiting_for(loop.facts)) loop.hurry();
     if (loop.is_due()) start_recording(loop, frame);
   }
-  vm_.is_recording = is_following(frame);
-  return offset == kTreeThrew ? Thrown{} : vm_.poll();
+  return offset;
 }
 
-int32_t TracingJit::run_trees(Loop& loop, Frame& frame) {
+int32_t Tracer::run_trees(Loop& loop, Frame& frame) {
   PhaseScope phase(vm_.stats, Phase::Native);
   vm_.stats.count("tree_entries");
   ++running_trees_;
-  int32_t offset = retrace_enter_tree(frame, vm_, loop.facts.entry);
+  auto offset = static_cast<int32_t>(retrace_enter(vm_, &frame, loop.facts.entry));
   --running_trees_;
   frame.compiled = nullptr;
   return offset;
 }
 
-int32_t TracingJit::on_exit(Trace& trace, uint32_t exit, const MachineState& state, Frame& frame) {
+int32_t Tracer::on_exit(Trace& trace, uint32_t exit, const MachineState& state, Frame& frame) {
   PhaseScope phase(vm_.stats, Phase::Interpreting);
   vm_.stats.count("exits");
   Tree& tree = trace.tree;
@@ -81,13 +74,10 @@ int32_t TracingJit::on_exit(Trace& trace, uint32_t exit, const MachineState& sta
   std::optional<Stitch> hot_exit;
   if (point.kind == ExitKind::Guard && is_hot(trace, exit)) hot_exit = {&trace, exit};
   if (point.kind == ExitKind::Settle) on_settled(tree);
-  if (point.kind == ExitKind::Stress) {
-    stress_seed_ = stress_seed_ * 1664525 + 1013904223;
-    tree.stress_countdown = static_cast<int32_t>(stress_seed_ >> 26);
-  }
+  if (point.kind == ExitKind::Stress) tree.restart_stress_countdown();
 
   Resumption resumption(*this, hot_exit);
-  int32_t offset = rebuild_frames(vm_, {trace, exit, state, point, loop.contexts}, frame, resumption);
+  int32_t offset = rebuild_frames(vm_, {trace, exit, state}, frame, resumption);
   vm_.is_recording = false;
   // If the loop is over, an outer tree may go on with the frame, and the interpreter would never report it.
   if (is_following(frame) && &recorder_->loop() == &loop) {
@@ -100,7 +90,7 @@ int32_t TracingJit::on_exit(Trace& trace, uint32_t exit, const MachineState& sta
   return offset;
 }
 
-bool TracingJit::is_hot(Trace& trace, uint32_t exit) {
+bool Tracer::is_hot(Trace& trace, uint32_t exit) {
   Loop& loop = trace.tree.loop;
   if (!trace.tree.is_valid() || loop.branch_count >= Policy::kMaxBranches || vm_.is_terminating()) return false;
   if (--trace.exit_countdowns[exit] > 0) return false;
@@ -108,47 +98,44 @@ bool TracingJit::is_hot(Trace& trace, uint32_t exit) {
   return loop.warm_up(trace.exit_heat[exit].steps);
 }
 
-void TracingJit::on_settled(Tree& tree) {
+void Tracer::on_settled(Tree& tree) {
   tree.start_settling();
   if (tree.is_valid() && tree.loop.warm_up(tree.settle_steps)) merge(tree);
 }
 
-bool TracingJit::on_instruction(Frame& frame) {
-  vm_.is_recording = false;
+bool Tracer::on_instruction(Frame& frame) {
   if (!recorder_ || !(recorder_->follows(frame) || recorder_->is_expecting(frame))) return false;
   PhaseScope phase(vm_.stats, Phase::Recording);
   end_recording(recorder_->on_instruction(frame));
-  vm_.is_recording = recorder_ && recorder_->expects_call();
+
   return recorder_.has_value();
 }
 
-void TracingJit::on_unwind(Frame& frame) {
-  vm_.is_recording = false;
+void Tracer::on_unwind(Frame& frame) {
   if (is_following(frame)) end_recording(recorder_->on_unwind());
 }
 
-void TracingJit::on_fired(Watchpoint& watchpoint) {
-  auto& dependents = forest_.dependents;
-  for (auto entry = dependents.find(&watchpoint); entry != dependents.end(); entry = dependents.find(&watchpoint)) {
-    entry->second->loop.invalidate(*entry->second);
-    vm_.stats.count("invalidations");
-  }
+void Tracer::on_frame_taken(const Frame& frame) {
+  if (is_following(frame)) abort_recording(AbortReason::InnerLoopBlacklisted);
 }
 
-void TracingJit::mark_roots(gc::Marker& marker) {
+void Tracer::mark_roots(gc::Marker& marker) const {
   if (recorder_) recorder_->region().for_each_cell([&](const Cell* cell) { marker.mark(cell); });
-  if (!marker.is_full()) return;
-  for (const Frame* frame = vm_.top_frame; frame != nullptr; frame = frame->caller) {
-    if (frame->code->compiler_data != nullptr) FunctionFacts::of(*frame->code).is_on_stack = true;
-  }
 }
 
-void TracingJit::start_recording(Loop& loop, Frame& frame, std::optional<Stitch> origin) {
+// Such a tree is still growing after it has been merged again and again.
+bool Tracer::hands_over(Loop& loop) {
+  if (vm_.options.jit != JitMode::All || ++loop.growths < Policy::kMaxGrowths) return false;
+  loop.hand_over();
+  return true;
+}
+
+void Tracer::start_recording(Loop& loop, Frame& frame, std::optional<Stitch> origin) {
   if (recorder_) abort_recording(AbortReason::Displaced);
   recorder_.emplace(vm_, loop, frame, origin);
 }
 
-void TracingJit::end_recording(Recorder::Status status) {
+void Tracer::end_recording(Recorder::Status status) {
   if (status == Recorder::Status::Recording) return;
   const std::optional<Stitch>& origin = recorder_->origin();
   std::optional<AbortReason> failure = status == Recorder::Status::Aborted ? recorder_->abort_reason()
@@ -158,7 +145,7 @@ void TracingJit::end_recording(Recorder::Status status) {
   recorder_.reset();
 }
 
-void TracingJit::abort_recording(AbortReason reason) {
+void Tracer::abort_recording(AbortReason reason) {
   Loop& loop = recorder_->loop();
   const std::optional<Stitch>& origin = recorder_->origin();
   Heat& heat = origin ? origin->parent->exit_heat[origin->exit] : loop.heat;
@@ -171,6 +158,10 @@ void TracingJit::abort_recording(AbortReason reason) {
     ++heat.forgiven;
   } else if (reason == AbortReason::NotInstalled) {
     wait = INT32_MAX;  // Having no executable memory is not held against the loop in another run.
+  } else if (vm_.options.jit == JitMode::All && !info_of(reason).is_forgiven &&
+             reason != AbortReason::UncaughtException) {
+    loop.hand_over();  // It would only fail again.
+    return recorder_.reset();
   } else {
     loop.has_news = true;
     wait = ++heat.failures < Policy::kMaxFailures ? Policy::backed_off(policy_.exit_step, heat.failures) : INT32_MAX;
@@ -180,13 +171,13 @@ void TracingJit::abort_recording(AbortReason reason) {
   } else if (wait != INT32_MAX) {
     loop.wait(wait);
   } else {
-    loop.blacklist();
+    vm_.options.jit == JitMode::All ? loop.hand_over() : loop.blacklist();
     vm_.stats.count("blacklisted_loops");
   }
   recorder_.reset();
 }
 
-std::optional<AbortReason> TracingJit::plant_tree(Loop& loop, bool left_loop) {
+std::optional<AbortReason> Tracer::plant_tree(Loop& loop, bool left_loop) {
   if (left_loop && loop.heat.leaves++ < Policy::kMaxLeaves) return AbortReason::LeftLoop;
   log("tree", loop, start_of(*recorder_), &recorder_->region());
   if (!compile_tree(loop, recorder_->region(), nullptr)) return AbortReason::NotInstalled;
@@ -197,9 +188,9 @@ std::optional<AbortReason> TracingJit::plant_tree(Loop& loop, bool left_loop) {
   return std::nullopt;
 }
 
-std::optional<AbortReason> TracingJit::grow_branch(Stitch stitch) {
+std::optional<AbortReason> Tracer::grow_branch(Stitch stitch) {
   Tree& tree = stitch.parent->tree;
-  if (!tree.is_valid()) return AbortReason::Invalidated;
+  if (!tree.is_valid() || hands_over(tree.loop)) return AbortReason::Invalidated;
   bool is_news = tree.region().merge(recorder_->region());
   vm_.write_barrier(&tree.loop.code);
   const ExitPoint& point = stitch.parent->point_of(stitch.exit);
@@ -224,11 +215,10 @@ std::optional<AbortReason> TracingJit::grow_branch(Stitch stitch) {
   return std::nullopt;
 }
 
-bool TracingJit::compile_tree(Loop& loop, const Region& region, Tree* replaced) {
+bool Tracer::compile_tree(Loop& loop, const Region& region, Tree* replaced) {
   auto tree = std::make_unique<Tree>(loop);
   tree->region() = region;
-  tree->accepts_any_types =
-      replaced != nullptr ? replaced->accepts_any_types : loop.tree_count() + 1 >= Policy::kMaxSiblings;
+  tree->accepts_any_types = replaced != nullptr ? replaced->accepts_any_types : loop.has_its_last_sibling_next(region);
   tree->merges = replaced != nullptr ? replaced->merges + 1 : 0;
   tree->start_settling();
   if (compiler_.compile(*tree, region) == nullptr || (replaced != nullptr && !replaced->is_valid())) return false;
@@ -236,15 +226,15 @@ bool TracingJit::compile_tree(Loop& loop, const Region& region, Tree* replaced) 
   return true;
 }
 
-void TracingJit::merge(Tree& tree) {
+void Tracer::merge(Tree& tree) {
   log("merge", tree.loop, tree.root().start, &tree.region());
-  tree.settle_countdown = INT32_MAX;
+  tree.countdown(Countdown::Settle) = INT32_MAX;
   if (!compile_tree(tree.loop, tree.region(), &tree)) return;
   vm_.stats.count("merged_trees");
   if (tree.is_from_cache) vm_.stats.count("traces.recompiled", tree.trace_count());
 }
 
-void TracingJit::log(std::string_view event, const Loop& loop, Position position, const Region* region) const {
+void Tracer::log(std::string_view event, const Loop& loop, Position position, const Region* region) const {
   const Options::Dump& dump = vm_.options.dump;
   if (!dump.traces && !(region != nullptr && (dump.ir || dump.assembly))) return;
   fmt::print(stderr, "{} at {}\n{}", event, describe(loop.contexts, position),

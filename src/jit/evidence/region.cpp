@@ -1,6 +1,4 @@
-#include "jit/lowering/region.h"
-
-#include "jit/ir/builder.h"
+#include "jit/evidence/region.h"
 
 namespace retrace::jit {
 
@@ -8,37 +6,7 @@ namespace {
 
 constexpr size_t kUsualSites = 8;
 
-template <typename Bits>
-bool include(Bits& bits, Bits more) {
-  bool is_new = (more & ~bits) != 0;
-  bits |= more;
-  return is_new;
-}
-
 }  // namespace
-
-TypeSet type_of_value(Value value) {
-  if (value.is_empty() || !value.is_cell()) return types_of_bits(value.bits());
-  switch (value.as_cell()->kind) {
-    case CellKind::String:
-      return types::kString;
-    case CellKind::Symbol:
-      return types::kSymbol;
-    case CellKind::BigInt:
-      return types::kBigInt;
-    default:
-      return value.is_object() ? types::kObject : types::kInternal;
-  }
-}
-
-bool Site::merge(const Site& other) {
-  bool changed = include(flags, static_cast<Flags>(other.flags | (key != other.key ? kGeneric : 0)));
-  changed |= include(result, other.result);
-  for (size_t index = 0; index < operands.size(); ++index) changed |= include(operands[index], other.operands[index]);
-  for (Shape* shape : other.shapes.all()) changed |= shapes.add(shape);
-  for (Cell* callee : other.callees.all()) changed |= callees.add(callee);
-  return changed;
-}
 
 Site& Region::add(uint32_t context, const Site& site) {
   if (context >= sites_.size()) sites_.resize(context + 1);
@@ -82,18 +50,25 @@ bool Region::merge(const Region& other) {
     changed |= !added.empty();
   }
   closing_types.resize(std::max(closing_types.size(), other.closing_types.size()));
-  for (size_t reg = 0; reg < other.closing_types.size(); ++reg)
-    changed |= include(closing_types[reg], other.closing_types[reg]);
+  for (size_t reg = 0; reg < other.closing_types.size(); ++reg) {
+    changed |= !is_within(other.closing_types[reg], closing_types[reg]);
+    closing_types[reg] |= other.closing_types[reg];
+  }
   return changed;
+}
+
+std::vector<std::pair<uint32_t, const Site*>> Region::all_sites() const {
+  std::vector<std::pair<uint32_t, const Site*>> all;
+  all.reserve(size_);
+  for (uint32_t context = 0; context < sites_.size(); ++context) {
+    for (const Site& site : sites_[context]) all.emplace_back(context, &site);
+  }
+  return all;
 }
 
 void Region::for_each_cell(const CellVisitor& visit) const {
   for (const std::vector<Site>& sites : sites_) {
-    for (const Site& site : sites) {
-      for (const Shape* shape : site.shapes.all()) visit(shape);
-      for (const Cell* callee : site.callees.all()) visit(callee);
-      visit(site.key);
-    }
+    for (const Site& site : sites) site.for_each_cell(visit);
   }
 }
 

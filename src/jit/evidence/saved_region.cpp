@@ -1,10 +1,10 @@
-#include "jit/trace/saved_region.h"
+#include "jit/evidence/saved_region.h"
 
 #include <unordered_map>
 
 namespace retrace::jit {
 
-void SavedRegion::add(const Region& region, TreeLinks links) {
+void SavedRegion::add(const Sites& sites, TreeLinks links) {
   std::unordered_map<const Cell*, Reference> holders;
   for (size_t trace = 0; trace < links.size(); ++trace) {
     for (LinkId id = Links::kFirstSlot; id < links[trace]->slot_count(); ++id) {
@@ -18,19 +18,12 @@ void SavedRegion::add(const Region& region, TreeLinks links) {
     references_.push_back({holder->second.link, holder->second.trace, role});
     ++sites_.back().reference_count;
   };
-  sites_.reserve(sites_.size() + region.size());
-  for (uint32_t context = 0; context < region.context_count(); ++context) {
-    for (const Site& site : region.sites_in(context)) {
-      bool is_megamorphic = site.callees.is_overflowed();
-      sites_.push_back({{context, site.offset},
-                        site.operands,
-                        site.result,
-                        static_cast<Site::Flags>(site.flags | (is_megamorphic ? Site::kGeneric : 0)),
-                        0});
-      for (const Shape* shape : site.shapes.all()) refer(shape, Role::Shape);
-      for (const Cell* callee : site.callees.all()) refer(callee, Role::Callee);
-      refer(site.key, Role::Key);
-    }
+  sites_.reserve(sites_.size() + sites.size());
+  for (auto [context, site] : sites) {
+    sites_.push_back({*site, context, 0});
+    for (const Shape* shape : site->shapes.all()) refer(shape, Role::Shape);
+    for (const Cell* callee : site->callees.all()) refer(callee, Role::Callee);
+    refer(site->key, Role::Key);
   }
 }
 
@@ -41,8 +34,7 @@ Region SavedRegion::take_bound(TreeLinks links, const Contexts& contexts) {
   for (const SavedSite& saved : sites_) {
     std::span<const Reference> references = unread.first(saved.reference_count);
     unread = unread.subspan(saved.reference_count);
-    Site site{
-        .offset = saved.position.offset, .flags = saved.flags, .result = saved.result, .operands = saved.operands};
+    Site site{saved.facts};
     bool is_bound = references.empty();
     for (Reference reference : references) {
       Cell* cell = reference.link != kNoLink ? links[reference.trace]->binding(reference.link).cell : nullptr;
@@ -52,8 +44,8 @@ Region SavedRegion::take_bound(TreeLinks links, const Contexts& contexts) {
       if (reference.role == Role::Callee) site.callees.add(cell);
       if (reference.role == Role::Key) site.key = cell;
     }
-    if (is_bound && contexts[saved.position.context].code != nullptr) {
-      taken.emplace_back(saved.position.context, site);
+    if (is_bound && contexts[saved.context].code != nullptr) {
+      taken.emplace_back(saved.context, site);
     } else {
       rest.sites_.push_back(saved);
       rest.references_.insert(rest.references_.end(), references.begin(), references.end());

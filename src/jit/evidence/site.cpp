@@ -1,0 +1,51 @@
+#include "jit/evidence/site.h"
+
+#include "jit/ir/builder.h"
+
+namespace retrace::jit {
+
+namespace {
+
+template <typename Bits>
+bool include(Bits& bits, Bits more) {
+  bool is_new = (more & ~bits) != 0;
+  bits |= more;
+  return is_new;
+}
+
+}  // namespace
+
+TypeSet type_of_value(Value value) {
+  if (value.is_empty() || !value.is_cell()) return types_of_bits(value.bits());
+  switch (value.as_cell()->kind) {
+    case CellKind::String:
+      return types::kString;
+    case CellKind::Symbol:
+      return types::kSymbol;
+    case CellKind::BigInt:
+      return types::kBigInt;
+    default:
+      return value.is_object() ? types::kObject : types::kInternal;
+  }
+}
+
+void Site::note_key(Cell* seen) {
+  bool is_keyed = seen != nullptr;
+  if ((has(kRan) && has(kKeyed) != is_keyed) || (key != nullptr && key != seen)) flags |= kManyKeys;
+  if (is_keyed) flags |= kKeyed;
+  key = has(kManyKeys) ? nullptr : seen;
+}
+
+bool Site::merge(const Site& other) {
+  Flags before = flags;
+  if (other.key != nullptr || !other.has(kKeyed)) note_key(other.key);
+  if (other.key != nullptr) key_depth = other.key_depth;
+  flags |= other.flags;
+  bool changed = include(result, other.result) || flags != before;
+  for (size_t index = 0; index < operands.size(); ++index) changed |= include(operands[index], other.operands[index]);
+  for (Shape* shape : other.shapes.all()) changed |= shapes.add(shape);
+  for (Cell* callee : other.callees.all()) changed |= callees.add(callee);
+  return changed;
+}
+
+}  // namespace retrace::jit

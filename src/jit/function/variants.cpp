@@ -1,0 +1,114 @@
+// Which callback a function is specialized on, and which of its variants serves a call.
+#include "interpreter/interpreter.h"
+#include "jit/function/function.h"
+
+namespace retrace::jit {
+
+bool CalleeName::matches(Vm& vm, const Closure* closure, const Code& owner) {
+  if (closure == nullptr || code != nullptr) return closure != nullptr && closure->code == code;
+  if (!id || closure->code->info->id != id->function || vm.cache->identify(*closure->code) != id) return false;
+  code = closure->code;
+  vm.write_barrier(&owner);
+  return true;
+}
+
+// Closures of one function are as good as different callees, if each has a callback of its own.
+bool Function::is_open(const CallbackGroup::Use& use) {
+  const Site* site = generic().profile().find(use.offset);
+  if (site == nullptr || site->callees.count() != 1) return site != nullptr && site->callees.count() > 1;
+  if (site->callees.all().empty() || site->callees.all()[0]->is<Object>()) return false;
+  Function* callee = existing(*static_cast<Code*>(site->callees.all()[0]));
+  return callee != nullptr && callee != this && callee->captured_open_group() != nullptr;
+}
+
+const CallbackGroup* Function::open_group() {
+  if (!driver.vm.options.specializes || std::exchange(is_seeking_group_, true)) return nullptr;
+  if (!groups_) groups_ = find_callbacks(code);
+  uint32_t most_visits = 0;
+  for (uint32_t index = 0; index < groups_->size() && (!open_group_ || most_visits > 0); ++index) {
+    for (const CallbackGroup::Use& use : (*groups_)[index].uses) {
+      uint32_t visits = is_open(use) ? generic().profile().find(use.offset)->visits : 0;
+      if (visits > most_visits) most_visits = visits, open_group_ = index;
+    }
+  }
+  is_seeking_group_ = false;
+  return open_group_ ? &(*groups_)[*open_group_] : nullptr;
+}
+
+const CallbackGroup* Function::captured_open_group() {
+  const CallbackGroup* group = open_group();
+  return group != nullptr && group->is_invariant() && group->variable.reg == bytecode::kScopeRegister ? group : nullptr;
+}
+
+Variant& Function::variant_for(const Closure* callback) {
+  for (const auto& variant : std::span(variants_).subspan(1)) {
+    if (variant->callee.matches(driver.vm, callback, code) &&
+        (!variant->captured_callee.is_named() ||
+         variant->captured_callee.matches(driver.vm, variant->captured.closure_in(callback->scope), code)))
+      return *variant;
+  }
+  return generic();
+}
+
+Variant& Function::variant_for(const Call& call) {
+  if (!has_variants() || !(*groups_)[*open_group_].is_invariant()) return generic();
+  Variable variable = (*groups_)[*open_group_].variable;
+  bool is_captured = variable.reg == bytecode::kScopeRegister;
+  return variant_for(variable.closure_in(is_captured ? static_cast<Closure*>(call.callee())->scope
+                                                     : call[variable.reg - bytecode::kFirstParameter]));
+}
+
+Variant& Function::variant_for(Frame& frame) {
+  if (!has_variants()) return generic();
+  const CallbackGroup& group = (*groups_)[*open_group_];
+  uint32_t offset = code.body->offset_of(frame.pc);
+  if (const CallbackGroup::Use* use = group.use_at(offset))
+    return variant_for(Variable{}.closure_in(frame.registers()[use->callee]));
+  std::vector<Variable> homes = group.homes_at(FunctionFacts::of(code), offset);
+  return homes.empty() ? generic() : variant_for(homes[0].closure_in(frame.registers()[homes[0].reg]));
+}
+
+Variant* Function::variant_for_code(const Code& callback) {
+  auto variant = std::ranges::find(variants_, &callback, [](const auto& each) { return each->callee.code; });
+  return variant != variants_.end() ? variant->get() : nullptr;
+}
+
+Variant* Function::add_variant(const Closure& callback) {
+  // Those that were withdrawn count too, but are not saved.
+  auto is_named = [](const auto& variant) { return variant->callee.is_named(); };
+  if (static_cast<size_t>(std::ranges::count_if(variants_, is_named)) == FunctionPolicy::kMaxVariants ||
+      variants_.size() > 2 * FunctionPolicy::kMaxVariants || callback.code->realm != code.realm ||
+      !callback.code->is_prepared())
+    return nullptr;
+  auto variant = std::make_unique<Variant>(*code.body);
+  variant->callee.code = callback.code;
+  Function* callee = existing(*callback.code);
+  const CallbackGroup* group = callee != nullptr ? callee->captured_open_group() : nullptr;
+  const Closure* captured = group != nullptr ? group->variable.closure_in(callback.scope) : nullptr;
+  if (captured != nullptr && captured->code->realm == code.realm && captured->code->is_prepared()) {
+    variant->captured = group->variable;
+    variant->captured_callee.code = captured->code;
+  }
+  variants_.push_back(std::move(variant));
+  has_news = true;
+  driver.vm.stats.count("variants");
+  driver.vm.write_barrier(&code);
+  route_calls();
+  return variants_.back().get();
+}
+
+// Its callee has turned out to have callbacks of its own, so it would stand in the way of a variant for each.
+bool Function::withdraw_if_too_coarse(Variant& variant) {
+  Function* callee = variant.callee.code != nullptr ? existing(*variant.callee.code) : nullptr;
+  if (callee == nullptr || variant.captured_callee.is_named() || callee->captured_open_group() == nullptr) return false;
+  variant.callee = {};
+  return true;
+}
+
+extern "C" const void* retrace_entry_of_variant(Vm&, const Call& call) {
+  Code& code = *static_cast<Closure*>(call.callee())->code;
+  const uint8_t* entry = Function::existing(code)->variant_for(call).call_entry;
+  return entry != nullptr ? entry : reinterpret_cast<const void*>(interpret);
+}
+
+}  // namespace retrace::jit
