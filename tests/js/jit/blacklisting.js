@@ -1,4 +1,5 @@
 // A loop that yields can never be closed. After three tries it is left alone, and so is a loop around it.
+// flags: --jit=trace
 // expect: aborts.suspended == 3
 // expect: aborts.inner_loop_blacklisted == 3
 // expect: blacklisted_loops == 2

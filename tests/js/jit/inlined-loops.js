@@ -1,4 +1,5 @@
 // The loop of an inlined function is an inner tree, on a frame of its own. It may return, exit or throw.
+// flags: --jit=trace
 // expect: tree_calls >= 1
 // expect: tree_entries < 1000
 function indexOf(list, wanted) {
