@@ -387,6 +387,7 @@ void apply_environment_options(CommandLine& line, std::string_view text) {
     }
   }
   std::vector<char*> pointers;
+  pointers.reserve(words.size());
   for (std::string& word : words) pointers.push_back(word.data());
   if (is_quoted) line = only(Action::Refuse, "NODE_OPTIONS has an unclosed quotation mark");
   apply_options(line, pointers, true);

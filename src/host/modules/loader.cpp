@@ -31,7 +31,7 @@ bool is_javascript(std::string_view extension) {
   return extension.empty() || extension == ".js" || extension == ".mjs" || extension == ".cjs";
 }
 
-Thrown fail(Vm& vm, std::string_view failure, std::convertible_to<std::string_view> auto... details) {
+Thrown fail(Vm& vm, std::string_view failure, const std::convertible_to<std::string_view> auto&... details) {
   return vm.throw_value(TRY(call_library(vm, kFailures, failure, String::from_utf8(vm, details)...)));
 }
 
