@@ -89,7 +89,8 @@ class Usage(CommandTest):
         self.assertEqual(set(report), {"time_ms", "counters"})
         self.assertEqual(set(report["time_ms"]), {"parsing", "interpreting", "recording", "profiling",
                                                   "compiling_traces", "compiling_baseline", "compiling_functions",
-                                                  "compiling_regexps", "native", "collecting", "loading", "binding", "saving"})
+                                                  "compiling_regexps", "native", "collecting", "loading", "binding",
+                                                  "saving"})
         self.assert_fails(["--stats", "-e", "throw 1"], 1, "Uncaught 1", "interpreting")
 
     def test_bytecode_dump(self):
