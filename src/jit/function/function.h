@@ -137,13 +137,13 @@ class Function final : public CompilerData {
  private:
   void load(Reader& reader);
   void route_calls();
-  bool is_open(const CallbackGroup::Use& use);
+  const CallbackGroup* find_open_group(bool (*is_open)(const Site&));
 
   std::vector<std::unique_ptr<Variant>> variants_;
   std::vector<std::unique_ptr<FunctionUnit>> retired_;  // They may still be running.
   std::optional<std::vector<CallbackGroup>> groups_;
   std::optional<uint32_t> open_group_;
-  bool is_seeking_group_ = false;
+  
 };
 
 // An Entry for a function whose machine entry is compiled.

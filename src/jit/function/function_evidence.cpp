@@ -6,7 +6,8 @@ ProfileEvidence::ProfileEvidence(EntryPoint& entry, Contexts& contexts)
     : entry_(entry),
       contexts_(contexts),
       sources_{{&entry.variant.profile(), &entry.function.generic().profile()}},
-      size_(sources_[kRootContext].own->size()) {}
+      size_(sources_[kRootContext].own->size()),
+ open_group_(&entry.variant == &entry.function.generic() ? entry.function.open_group() : nullptr) {}
 
 const Profile::CountedSite* ProfileEvidence::find(Position position) const {
   const Source& source = sources_[position.context];
@@ -20,9 +21,8 @@ std::span<const TypeSet> ProfileEvidence::types_at_header(uint32_t context, uint
 }
 
 bool ProfileEvidence::is_open_point(Position position) {
-  if (position.context != kRootContext || &entry_.variant != &entry_.function.generic()) return false;
-  const CallbackGroup* group = entry_.function.open_group();
-  const CallbackGroup::Use* use = group != nullptr ? group->use_at(position.offset) : nullptr;
+  if (position.context != kRootContext || open_group_ == nullptr) return false;
+  const CallbackGroup::Use* use = open_group_->use_at(position.offset);
   return use != nullptr && !use->is_dominated;
 }
 
@@ -53,7 +53,8 @@ std::optional<uint32_t> ProfileEvidence::inlined_context(Position call, Code& ca
 
   // Inlining a function with a known callback specializes it. Without one, its variants can do better.
   double frequency = source.frequency;
-  if (const CallbackGroup* group = source.own->size() > 0 ? function.open_group() : nullptr) {
+  bool has_callback = std::ranges::count(callbacks, nullptr) != std::ssize(callbacks);
+  if (const CallbackGroup* group = source.own->size() > 0 && (!callee.body->loops.empty() || has_callback) ? function.open_group() : nullptr) {
     size_t parameter = size_t{group->variable.reg} - bytecode::kFirstParameter;
     if (parameter < callbacks.size() && callbacks[parameter] != nullptr) {
       if (Variant* variant = function.variant_for_code(*callbacks[parameter])) source.own = &variant->profile();

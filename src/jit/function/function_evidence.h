@@ -33,6 +33,7 @@ class ProfileEvidence final : public Evidence {
   Contexts& contexts_;
   std::vector<Source> sources_;  // By context.
   size_t size_;
+  const CallbackGroup* open_group_;
 };
 
 // For baseline code: anything may happen anywhere.

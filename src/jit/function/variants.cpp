@@ -12,31 +12,32 @@ bool CalleeName::matches(Vm& vm, const Closure* closure, const Code& owner) {
   return true;
 }
 
-// Closures of one function are as good as different callees, if each has a callback of its own.
-bool Function::is_open(const CallbackGroup::Use& use) {
-  const Site* site = generic().profile().find(use.offset);
-  if (site == nullptr || site->callees.count() != 1) return site != nullptr && site->callees.count() > 1;
-  if (site->callees.all().empty() || site->callees.all()[0]->is<Object>()) return false;
-  Function* callee = existing(*static_cast<Code*>(site->callees.all()[0]));
-  return callee != nullptr && callee != this && callee->captured_open_group() != nullptr;
-}
-
-const CallbackGroup* Function::open_group() {
-  if (!driver.vm.options.specializes || std::exchange(is_seeking_group_, true)) return nullptr;
-  if (!groups_) groups_ = find_callbacks(code);
-  uint32_t most_visits = 0;
-  for (uint32_t index = 0; index < groups_->size() && (!open_group_ || most_visits > 0); ++index) {
-    for (const CallbackGroup::Use& use : (*groups_)[index].uses) {
-      uint32_t visits = is_open(use) ? generic().profile().find(use.offset)->visits : 0;
-      if (visits > most_visits) most_visits = visits, open_group_ = index;
+const CallbackGroup* Function::find_open_group(bool (*is_open)(const Site&)) {
+  if (!open_group_ && driver.vm.options.specializes && generic().profile().any_site(is_open)) {
+    if (!groups_) groups_ = find_callbacks(code);
+    uint32_t most_visits = 0;
+    for (uint32_t index = 0; index < groups_->size(); ++index) {
+      for (const CallbackGroup::Use& use : (*groups_)[index].uses) {
+        const Profile::CountedSite* site = generic().profile().find(use.offset);
+        if (site != nullptr && site->visits > most_visits && is_open(*site)) most_visits = site->visits, open_group_ = index;
+      }
     }
   }
-  is_seeking_group_ = false;
   return open_group_ ? &(*groups_)[*open_group_] : nullptr;
 }
 
+// Closures of one function are as good as different callees, if each has a callback of its own.
+const CallbackGroup* Function::open_group() {
+  return find_open_group([](const Site& site) {
+    if (site.callees.count() != 1) return site.callees.count() > 1;
+    if (site.callees.all().empty() || site.callees.all()[0]->is<Object>()) return false;
+    Function* callee = existing(*static_cast<Code*>(site.callees.all()[0]));
+    return callee != nullptr && callee->captured_open_group() != nullptr;
+  });
+}
+
 const CallbackGroup* Function::captured_open_group() {
-  const CallbackGroup* group = open_group();
+  const CallbackGroup* group = find_open_group([](const Site& site) { return site.callees.count() > 1; });
   return group != nullptr && group->is_invariant() && group->variable.reg == bytecode::kScopeRegister ? group : nullptr;
 }
 
