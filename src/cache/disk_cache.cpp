@@ -15,6 +15,7 @@ constexpr size_t kSmallestFile = 16;         // A smaller one holds no loop or p
 constexpr size_t kSmallestKeptFile = 512;    // A smaller one is parsed sooner than its bytecode is loaded.
 constexpr size_t kSmallestGenerated = 4096;  // For eval and `new Function`, whose text often never comes again.
 constexpr size_t kMaxOpenPacks = 32;         // Further ones are read whole, to spare descriptors.
+constexpr size_t kLargePack = 2 << 20, kMarginalShare = 40;
 constexpr size_t kMaxRegExpsPerPack = 1024;
 constexpr size_t kLargestRegExp = 256 << 10;  // Its pattern and code together.
 
@@ -164,7 +165,8 @@ bool DiskCache::on_prepared(Code& code) {
   Entry* entry = entry_of(source);
   if (entry == nullptr) return false;
   remember(*entry, code);
-  return entry->pack != nullptr && entry->pack->find({RecordKind::CompilerData, code.info->id}) != nullptr;
+  return vm_.options.caches_machine_code && entry->pack != nullptr &&
+         entry->pack->find({RecordKind::CompilerData, code.info->id}) != nullptr;
 }
 
 DiskCache::Entry* DiskCache::ask_about(Code& code) {
@@ -187,6 +189,7 @@ std::optional<CodeId> DiskCache::identify(Code& code) {
 }
 
 std::span<const uint8_t> DiskCache::compiler_data(Code& code) {
+  if (!vm_.options.caches_machine_code) return {};
   Entry* entry = ask_about(code);
   if (entry == nullptr || entry->pack == nullptr) return {};
   const Record* record = entry->pack->find({RecordKind::CompilerData, code.info->id});
@@ -194,7 +197,7 @@ std::span<const uint8_t> DiskCache::compiler_data(Code& code) {
 }
 
 std::span<const uint8_t> DiskCache::regexp_code(std::string_view pattern) {
-  auto found = regexps_.empty() ? regexps_.end() : regexps_.find(hash_of(pattern));
+  auto found = regexps_.empty() || !vm_.options.caches_machine_code ? regexps_.end() : regexps_.find(hash_of(pattern));
   if (found == regexps_.end() || found->second.record == nullptr) return {};
   auto [entry, record] = found->second;
   std::optional<ByteSpan> bytes = read(*entry, *record);
@@ -211,7 +214,7 @@ std::span<const uint8_t> DiskCache::regexp_code(std::string_view pattern) {
 // The code goes into the pack of the innermost running source that has one. Any source of a later run may use it.
 void DiskCache::on_regexp_compiled(std::string_view pattern, std::span<const uint8_t> code) {
   size_t size = pattern.size() + code.size();
-  if (size > kLargestRegExp || size > regexp_bytes_left_) return;
+  if (!vm_.options.caches_machine_code || size > kLargestRegExp || size > regexp_bytes_left_) return;
   for (const Frame* frame = vm_.top_frame; frame != nullptr; frame = frame->caller) {
     Entry* entry = entry_of(*frame->code->source);
     if (entry == nullptr) continue;
@@ -237,6 +240,7 @@ void DiskCache::mark_roots(gc::Marker& marker) {
 }
 
 void DiskCache::collect_compiler_data(Entry& entry) {
+  if (!vm_.options.caches_machine_code) return;
   // The compiler may ask about other functions meanwhile, which adds to the table.
   std::vector<Code*> compiled;
   for (auto [id, code] : entry.codes) {
@@ -260,7 +264,11 @@ bool DiskCache::gather_changes(Entry& entry) {
   if (entry.bytecode) {
     for (auto [id, code] : entry.codes) entry.bytecode->save(entry.additions, *code->source, *code->info);
   }
-  if (!entry.additions.empty() || entry.has_damaged_record || (entry.bytecode && entry.bytecode->is_damaged()))
+  // Doing a little again in every run costs less than writing a large pack again.
+  bool is_marginal = entry.pack != nullptr && !vm_.options.is_warming && entry.pack->file_size() >= kLargePack &&
+                     entry.additions.size() * kMarginalShare < entry.pack->file_size();
+  if ((!entry.additions.empty() && !is_marginal) || entry.has_damaged_record ||
+      (entry.bytecode && entry.bytecode->is_damaged()))
     return true;
   return entry.pack != nullptr ? is_public(entry) != entry.pack->is_public()
                                : entry.name.value_or(kLibraryName) != kLibraryName;

@@ -101,6 +101,7 @@ class PackBuilder {
     finish_record(key, start);
   }
   bool empty() const { return records_.empty(); }
+  size_t size() const { return contents_.mark().size; }
 
   // Adds the intact records of `old` that were not added anew and that `keep` accepts. They are not copied, and
   // nothing can be added after them.

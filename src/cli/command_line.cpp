@@ -44,6 +44,9 @@ Compiled code is kept for later runs. `warm` runs FILE, then compiles and keeps 
       --portable          with warm: let every user read the cache
 
       --jit=MODE          all (default), trace, function, baseline or off
+      --cache-bytecode-only
+                          keep no machine code in it
+      --baseline-first    run warm functions in baseline code until they are hot
       --no-specialize     make no variants of a function for its callbacks
       --stress=MODE       jit: compile at once; deopt: take exits at random; gc: collect very often
       --stats[=json]      at exit, print times and counters on standard error
@@ -66,6 +69,8 @@ enum LongOption : int {
   kStats,
   kDump,
   kNoCache,
+  kBytecodeOnly,
+  kBaselineFirst,
   kNoSpecialize,
   kPortable,
   kImport,
@@ -97,6 +102,8 @@ constexpr option kLongOptions[]{
     {"stats", optional_argument, nullptr, kStats},
     {"dump", required_argument, nullptr, kDump},
     {"no-cache", no_argument, nullptr, kNoCache},
+    {"cache-bytecode-only", no_argument, nullptr, kBytecodeOnly},
+    {"baseline-first", no_argument, nullptr, kBaselineFirst},
     {"no-specialize", no_argument, nullptr, kNoSpecialize},
     {"portable", no_argument, nullptr, kPortable},
     {"check", no_argument, nullptr, 'c'},
@@ -304,6 +311,12 @@ std::string apply_option(CommandLine& line, int option, const char* argument, st
       return unless(argument == nullptr || line.stats_as_json, "--stats", "json or nothing");
     case kDump:
       return unless(parse_dumps(value, line.engine.dump), "--dump", "a list of bytecode, traces, ir and asm");
+    case kBytecodeOnly:
+      line.engine.caches_machine_code = false;
+      return "";
+    case kBaselineFirst:
+      line.engine.has_baseline_first = true;
+      return "";
     case kNoSpecialize:
       line.engine.specializes = false;
       return "";

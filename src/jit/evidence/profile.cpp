@@ -1,5 +1,7 @@
 #include "jit/evidence/profile.h"
 
+#include "runtime/code.h"
+
 namespace retrace::jit {
 
 namespace {
@@ -36,6 +38,18 @@ Profile::CountedSite* Profile::visit(uint32_t offset) {
     if (number != kPlain) sites_.emplace_back().offset = offset;
   }
   return number >= kFirstSite ? &sites_[number - kFirstSite] : nullptr;
+}
+
+void Profile::consult_caches(const Code& code) {
+  constexpr uint32_t kTellingMisses = 3;
+  for (Site& site : sites_) {
+    if (site.shapes.count() != 1 || site.has(Site::kIrregular)) continue;
+    const bytecode::Instruction& instruction = *body_.at(site.offset);
+    bytecode::OperandInfo last = instruction.info().operands().back();
+    if (last.kind == bytecode::OperandKind::Cache &&
+        code.caches[instruction.read<uint32_t>(last)].miss_count >= kTellingMisses)
+      site.shapes.expect(2);
+  }
 }
 
 void Profile::save(Writer& writer) const {

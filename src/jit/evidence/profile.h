@@ -25,6 +25,8 @@ class Profile {
   const CountedSite* find(uint32_t offset) const;
   // Notes that it has run. Null if there is nothing else to tell about it, or no room.
   CountedSite* visit(uint32_t offset);
+  // The inline caches have seen every interpreted call, and so know of shapes that the watched ones did not have.
+  void consult_caches(const Code& code);
   bool any_site(const auto& test) const { return std::ranges::any_of(sites_, test); }
   std::vector<TypeSet>& types_at_header(uint32_t loop) { return loop_types_[loop]; }  // By register.
   size_t size() const { return size_; }                                               // How many instructions have run.

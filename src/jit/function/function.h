@@ -143,7 +143,6 @@ class Function final : public CompilerData {
   std::vector<std::unique_ptr<FunctionUnit>> retired_;  // They may still be running.
   std::optional<std::vector<CallbackGroup>> groups_;
   std::optional<uint32_t> open_group_;
-  
 };
 
 // An Entry for a function whose machine entry is compiled.

@@ -7,7 +7,9 @@ ProfileEvidence::ProfileEvidence(EntryPoint& entry, Contexts& contexts)
       contexts_(contexts),
       sources_{{&entry.variant.profile(), &entry.function.generic().profile()}},
       size_(sources_[kRootContext].own->size()),
- open_group_(&entry.variant == &entry.function.generic() ? entry.function.open_group() : nullptr) {}
+      open_group_(&entry.variant == &entry.function.generic() ? entry.function.open_group() : nullptr) {
+  sources_[kRootContext].generic->consult_caches(entry.function.code);
+}
 
 const Profile::CountedSite* ProfileEvidence::find(Position position) const {
   const Source& source = sources_[position.context];
@@ -54,7 +56,8 @@ std::optional<uint32_t> ProfileEvidence::inlined_context(Position call, Code& ca
   // Inlining a function with a known callback specializes it. Without one, its variants can do better.
   double frequency = source.frequency;
   bool has_callback = std::ranges::count(callbacks, nullptr) != std::ssize(callbacks);
-  if (const CallbackGroup* group = source.own->size() > 0 && (!callee.body->loops.empty() || has_callback) ? function.open_group() : nullptr) {
+  if (const CallbackGroup* group =
+          source.own->size() > 0 && (!callee.body->loops.empty() || has_callback) ? function.open_group() : nullptr) {
     size_t parameter = size_t{group->variable.reg} - bytecode::kFirstParameter;
     if (parameter < callbacks.size() && callbacks[parameter] != nullptr) {
       if (Variant* variant = function.variant_for_code(*callbacks[parameter])) source.own = &variant->profile();
@@ -63,10 +66,11 @@ std::optional<uint32_t> ProfileEvidence::inlined_context(Position call, Code& ca
       return std::nullopt;
     }
   }
-  size_t size = source.generic->size();
+  size_t size = source.generic->find(skip_jumps(*callee.body, 0)) != nullptr ? source.generic->size() : 0;
   if (!is_worth_inlining(call, callee, size, frequency)) return std::nullopt;
 
   function.recall_evidence();
+  source.generic->consult_caches(callee);
   size_ += size;
   uint32_t context = contexts_.find_or_add(function.driver.vm, call, callee, static_cast<uint32_t>(callbacks.size()));
   sources_.resize(contexts_.size());

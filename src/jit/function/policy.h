@@ -14,6 +14,9 @@ namespace retrace::jit {
 struct FunctionPolicy {
   static constexpr uint8_t kMaxCompilations = 12;  // Of one entry point, in all runs. Then it gets baseline code.
   static constexpr uint8_t kMaxRevivals = 3;
+  // A run that has compiled more than one unit for this many loaded ends by recompiling those that took some exits.
+  static constexpr uint32_t kLoadedPerCompiled = 30;
+  static constexpr size_t kExitsWorthMending = 4;
   static constexpr size_t kMaxVariants = 8;
   static constexpr int32_t kPollInterval = 8;  // Visits between looks at a compilation in the background.
   // The first nodes of a run are compiled in less time than it takes to start a thread and to wait for it.
@@ -50,7 +53,7 @@ struct InliningPolicy {
     size_t size, total;
   };
 
-  static constexpr Allowance kAllowances[]{{0, 24, 1500}, {0.3, 100, 500}, {4, 300, 1500}};
+  static constexpr Allowance kAllowances[]{{0, 10, 600}, {0.1, 24, 400}, {0.5, 80, 250}, {4, 300, 1200}};
   static constexpr double kCallbackBonus = 4;  // On the frequency, for a callee whose callback is known.
   static constexpr size_t kMaxRecursiveSize = 40;
   static constexpr uint32_t kMaxDepth = 7;

@@ -19,7 +19,8 @@ const CallbackGroup* Function::find_open_group(bool (*is_open)(const Site&)) {
     for (uint32_t index = 0; index < groups_->size(); ++index) {
       for (const CallbackGroup::Use& use : (*groups_)[index].uses) {
         const Profile::CountedSite* site = generic().profile().find(use.offset);
-        if (site != nullptr && site->visits > most_visits && is_open(*site)) most_visits = site->visits, open_group_ = index;
+        if (site != nullptr && site->visits > most_visits && is_open(*site))
+          most_visits = site->visits, open_group_ = index;
       }
     }
   }

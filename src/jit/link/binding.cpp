@@ -66,8 +66,7 @@ bool Links::shun(const Shape* shape) {
 
 bool Links::fits(LinkId id, const Binding& candidate) {
   const Link& link = links_[id - kFirstSlot];
-  if (candidate.kind != link.kind || is_taken(candidate.cell)) { vm_.stats.count("dbg.taken."+std::to_string((int)link.kind)); return false; }
- if (link.kind != LinkKind::Code && hint_of(vm_, candidate) != link.hint) vm_.stats.count("dbg.hint."+std::to_string((int)link.kind));
+  if (candidate.kind != link.kind || is_taken(candidate.cell)) return false;
   if (link.kind == LinkKind::Code) return owner_.contexts().claim(vm_, link.hint, *static_cast<Code*>(candidate.cell));
   return hint_of(vm_, candidate) == link.hint;
 }
@@ -84,7 +83,7 @@ bool Links::bind(LinkId id, const Binding& candidate) {
   pending_->bound.push_back(id);
   for (uint32_t use = pending_->first_use[id]; use < pending_->first_use[id + 1]; ++use) {
     const Query& query = queries_[pending_->uses[use]];
-    if (is_bound(query.inputs[0]) && is_bound(query.inputs[1]) && !verify(query)) { vm_.stats.count("dbg.q."+std::string(name_of(query.kind))); return false; }
+    if (is_bound(query.inputs[0]) && is_bound(query.inputs[1]) && !verify(query)) return false;
   }
   return true;
 }

@@ -34,6 +34,10 @@ struct ExitTable {
   std::span<const ExitValue> values_at(uint32_t exit) const {
     return std::span(values).subspan(layouts[exit].first_value, layouts[exit].value_count);
   }
+  // Exits outweigh their code several times over, so they are saved compactly.
+  std::vector<uint8_t> pack() const;
+  static ExitTable unpack(ByteSpan bytes);
+
   uint32_t size() const { return static_cast<uint32_t>(layouts.size()); }
 
   std::vector<ExitLayout> layouts;

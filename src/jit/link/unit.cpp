@@ -70,8 +70,7 @@ void Unit::unlink_exits() {
 }
 
 const ExitTable& Unit::exits() const {
-  if (!saved_exits_.empty())
-    Reader(std::exchange(saved_exits_, {}))(exits_.layouts, exits_.points, exits_.values, exits_.constants);
+  if (!saved_exits_.empty()) exits_ = ExitTable::unpack(std::exchange(saved_exits_, {}));
   return exits_;
 }
 
@@ -79,10 +78,7 @@ void Unit::save(Writer& writer) {
   links.save(writer);
   writer(layout_, literals_);
   writer.append({installed_.code, layout_.size});
-  Writer exit_writer;
-  const ExitTable& table = exits();
-  exit_writer(table.layouts, table.points, table.values, table.constants);
-  writer.nest(exit_writer.bytes());
+  writer.nest(exits().pack());
 }
 
 bool Unit::load(Reader& reader) {

@@ -61,10 +61,9 @@ bool Lowering::lower_get(Node* key) {
   return (!is_better_probed() && dispatch_on_shape(in_[0], read_for)) || probe_for_read(key);
 }
 
-// A function that has met a few shapes at one place will soon meet more.
+// A function that has met two shapes at one place will soon meet more.
 bool Lowering::is_better_probed() {
-  constexpr size_t kMaxDispatched = 2;
-  return trace_ == nullptr && site_->shapes.count() > kMaxDispatched && !site_->has(Site::kIrregular) &&
+  return trace_ == nullptr && site_->shapes.count() > 1 && !site_->has(Site::kIrregular) &&
          known_shape(in_[0].node)[0] == nullptr;
 }
 

@@ -71,6 +71,11 @@ void FunctionTiers::count_exit(FunctionUnit& unit, uint32_t exit) {
   if (entry.unit.get() != &unit || entry.pending != nullptr || entry.stage == EntryPoint::Stage::Hopeless) return;
   unit.exits_taken.push_back(exit);
   if (std::ssize(unit.exits_taken) < policy.exit_budget(unit.site_count, entry.recompilations) / 2) return;
+  recompile(unit);
+}
+
+void FunctionTiers::recompile(FunctionUnit& unit) {
+  EntryPoint& entry = unit.entry_point;
   learn_from_exits(unit);
   if (entry.function.withdraw_if_too_coarse(entry.variant)) return entry.function.retire(entry);
   entry.lessons.compilations += entry.lessons.compilations < UINT8_MAX ? 1 : 0;
@@ -92,6 +97,8 @@ void FunctionTiers::learn_from_exits(FunctionUnit& unit) {
     Hoisting& hoisting = unit.entry_point.lessons.hoisting;
     if (!site->has(Site::kFailed)) {
       site->flags |= Site::kFailed;
+      // The shape that it had in the run that compiled it may not have turned up in this one.
+      if (site->shapes.count() == 1 && unit.is_from_cache && !site->has(Site::kIrregular)) site->shapes.expect(2);
     } else if (point.kind == ExitKind::Hoisted) {
       hoisting = hoisting == Hoisting::FromBranchesToo ? Hoisting::OfEveryIteration : Hoisting::None;
     } else {

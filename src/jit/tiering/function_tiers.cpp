@@ -15,7 +15,7 @@ bool is_coroutine(const Code& code) { return code.info->is_async || code.info->i
 // One visit to the entry point.
 FunctionTiers::Step FunctionTiers::advance(EntryPoint& entry) {
   compiler_.install_if_done(entry);
-  if (entry.unit == nullptr && entry.dormant) entry.function.wake(entry);
+  if (entry.unit == nullptr && entry.dormant) entry.function.wake(entry), ++loaded_;
   if (entry.unit != nullptr) return Step::Run;
   if (entry.pending != nullptr || entry.stage == Stage::Hopeless) {
     entry.countdown = entry.pending != nullptr ? FunctionPolicy::kPollInterval : INT32_MAX;
@@ -31,6 +31,11 @@ FunctionTiers::Step FunctionTiers::advance(EntryPoint& entry) {
     entry.countdown = !is_counted ? policy.warm_calls : entry.function.is_in_cache ? 0 : policy.hot_calls;
     entry.lessons.is_warm = is_counted;
     entry.function.has_news |= is_counted;
+    if (is_counted && entry.countdown > 0 && vm.options.has_baseline_first) {
+      compiler_.start(entry, true);
+      entry.countdown = 0;
+      return entry.unit != nullptr ? Step::Run : Step::Interpret;
+    }
     if (entry.countdown > 0) return Step::Interpret;
   }
   entry.stage = Stage::Warm;
@@ -42,6 +47,7 @@ FunctionTiers::Step FunctionTiers::compile(EntryPoint& entry) {
   bool is_baseline = vm.options.jit == JitMode::Baseline ||
                      entry.lessons.compilations >= FunctionPolicy::kMaxCompilations ||
                      entry.recompilations >= FunctionPolicy::kMaxCompilations;
+  ++compiled_;
   compiler_.start(entry, is_baseline);
   return entry.unit != nullptr ? Step::Run : Step::Interpret;
 }
@@ -124,12 +130,25 @@ bool FunctionTiers::has_call_unit(Code& code) {
   return function != nullptr && function->generic().call_entry != nullptr;
 }
 
+// As it was when the program ended.
+bool FunctionTiers::is_unsettled() {
+  if (!is_unsettled_) is_unsettled_ = vm.options.is_warming || compiled_ * FunctionPolicy::kLoadedPerCompiled > loaded_;
+  return *is_unsettled_;
+}
+
 bool FunctionTiers::save(Code& code, Writer& writer) {
   Function* function = Function::existing(code);
   if (function == nullptr) return false;
-  // A first run should not wait for code that may never be needed again.
+  // A first run should not wait for code that may never be needed again. A later one that has much to save anyway
+  // also makes good what its exits have shown, so that the next need not.
+  bool is_thorough = function->is_in_cache || vm.options.is_warming;
   function->for_each_entry([&](EntryPoint& entry) {
-    function->is_in_cache || vm.options.is_warming ? compiler_.finish(entry) : compiler_.install_if_done(entry);
+    is_thorough ? compiler_.finish(entry) : compiler_.install_if_done(entry);
+    if (!is_thorough || !is_unsettled() || entry.unit == nullptr ||
+        entry.unit->exits_taken.size() < FunctionPolicy::kExitsWorthMending)
+      return;
+    recompile(*entry.unit);
+    compiler_.finish(entry);
   });
   if (function->has_news) function->save(writer);
   return function->has_news;

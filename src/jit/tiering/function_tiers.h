@@ -39,11 +39,15 @@ class FunctionTiers final : public FunctionDriver {
 
   // function_exits.cpp
   void count_exit(FunctionUnit& unit, uint32_t exit);
+  void recompile(FunctionUnit& unit);
+  bool is_unsettled();
   void learn_from_exits(FunctionUnit& unit);
   Site* site_of(FunctionUnit& unit, Position position);
   Variant* on_open_point(FunctionUnit& unit, Frame& frame);
 
   FunctionCompiler compiler_;
+  uint32_t compiled_ = 0, loaded_ = 0;
+  std::optional<bool> is_unsettled_;
   bool wants_continuation_ = false;  // The frame that has just come back is at an open point, which has a variant.
 };
 

@@ -10,13 +10,26 @@ Jit::Jit(Vm& vm) : Linker(vm), vm_(vm), tracer_(vm), functions_(vm) {
   if (compiles_functions_) vm.hot_call_threshold = functions_.policy.warm_calls;
 }
 
+// About how often the loop has been entered: as often as the loop around it has gone round, or its function been
+// called.
+int64_t Jit::trips_of(Code& code, uint32_t index) {
+  const std::vector<bytecode::Loop>& loops = code.body->loops;
+  for (uint32_t outer = index; outer-- > 0;) {
+    if (loops[outer].header > loops[index].header || loops[outer].end < loops[index].end) continue;
+    int32_t left = std::clamp(code.loops[outer].countdown, 0, vm_.hot_loop_threshold);
+    const LoopFacts* facts = FunctionFacts::of(code).existing_loop(outer);
+    if (facts == nullptr || facts->trees == nullptr) return left > 0 ? vm_.hot_loop_threshold - left : 0;
+    return tracer_.loop(code, outer).has_trees() ? 0 : vm_.hot_loop_threshold - (facts->is_untraced ? 0 : left);
+  }
+  return functions_.calls_of(code);
+}
+
 bool Jit::is_for_tracer(Code& code, uint32_t index) {
   if (!traces_ || !compiles_functions_) return traces_;
   Loop& loop = tracer_.loop(code, index);
   if (loop.facts.is_untraced || loop.has_trees()) return !loop.facts.is_untraced;
-  bool has_short_trips =
-      vm_.options.stress == Stress::None &&
-      functions_.calls_of(code) * Policy::kShortTrip >= int64_t{loop.heat.steps + 1} * vm_.hot_loop_threshold;
+  int64_t visits = int64_t{loop.heat.steps + 1} * vm_.hot_loop_threshold;
+  bool has_short_trips = vm_.options.stress == Stress::None && trips_of(code, index) * Policy::kShortTrip >= visits;
   if (has_short_trips || functions_.has_call_unit(code)) loop.hand_over();
   return !loop.facts.is_untraced;
 }

@@ -23,6 +23,7 @@ class Jit final : public Linker {
   void mark_roots(gc::Marker& marker) override;
 
  private:
+  int64_t trips_of(Code& code, uint32_t index);
   bool is_for_tracer(Code& code, uint32_t index);
   Result<void> go_on(Frame& frame, int32_t offset);
 
