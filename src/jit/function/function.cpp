@@ -162,6 +162,7 @@ void Function::load(Reader& reader) {
     for (uint32_t count = reader.count(); count > 0; --count) {
       EntryPoint& loaded = entry(variant, reader.count());
       reader(loaded.lessons);
+      loaded.was_warm = loaded.lessons.is_warm;
       if (!reader.read<bool>()) continue;
       auto contexts = std::make_shared<Contexts>(code);
       Reader context_reader(reader.nested());

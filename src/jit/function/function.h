@@ -45,6 +45,7 @@ struct EntryPoint {
   Variant& variant;
   const uint32_t offset;
   Lessons lessons{};
+  bool was_warm = false;  // In an earlier run.
   Stage stage = Stage::Cold;
   uint8_t recompilations = 0, revivals = 0;  // In this run.
   int32_t countdown = 0;

@@ -178,6 +178,7 @@ void Tracer::abort_recording(AbortReason reason) {
 }
 
 std::optional<AbortReason> Tracer::plant_tree(Loop& loop, bool left_loop) {
+  loop.has_news = true;
   if (left_loop && loop.heat.leaves++ < Policy::kMaxLeaves) return AbortReason::LeftLoop;
   log("tree", loop, start_of(*recorder_), &recorder_->region());
   if (!compile_tree(loop, recorder_->region(), nullptr)) return AbortReason::NotInstalled;
