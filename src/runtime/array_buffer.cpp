@@ -12,12 +12,22 @@
 namespace retrace {
 
 struct ArrayBuffer::Memory : Managed {
-  explicit Memory(void* owned) : block(owned) {}
+  Memory(void* owned, size_t& vm_total) : block(owned), total(vm_total) {}
   Memory(const Memory&) = delete;
   Memory& operator=(const Memory&) = delete;
-  ~Memory() { std::free(block); }
+  ~Memory() { release(); }
 
-  void* block;
+  void set_size(size_t new_size) { total += new_size - std::exchange(size, new_size); }
+  void release() {
+    std::free(std::exchange(block, nullptr));
+    set_size(0);
+  }
+  void trace(gc::Marker& marker) const { marker.mark(lender); }
+
+  void* block;  // Null if the bytes are the lender's.
+  Managed* lender = nullptr;
+  size_t size = 0;
+  size_t& total;
 };
 
 struct ArrayBuffer::WeakViews : Managed {
@@ -41,6 +51,13 @@ Thrown allocation_failed(Vm& vm, uint64_t size) {
   return vm.range_error("Array buffer allocation failed: {} bytes", static_cast<double>(size));
 }
 
+// Buffers share the heap's limit with the cells.
+bool has_room_for(Vm& vm, size_t more) {
+  auto fits = [&] { return vm.can_allocate(vm.used_bytes() + vm.buffer_bytes + more); };
+  if (!fits() && vm.can_allocate(more)) vm.collect(gc::Collection::Full);
+  return fits();
+}
+
 }  // namespace
 
 Result<ArrayBuffer*> ArrayBuffer::create(Vm& vm, uint64_t byte_length) {
@@ -51,7 +68,7 @@ Result<ArrayBuffer*> ArrayBuffer::create(Vm& vm, uint64_t byte_length) {
 
 Result<void> ArrayBuffer::allocate(Vm& vm, uint64_t length, std::optional<uint64_t> maximum) {
   uint64_t reserved = maximum.value_or(length);
-  if (reserved > kMaxByteLength || !vm.can_allocate(length)) return allocation_failed(vm, reserved);
+  if (reserved > kMaxByteLength || !has_room_for(vm, length)) return allocation_failed(vm, reserved);
   void* block = std::calloc(std::max<size_t>(reserved, 1), 1);
   if (block == nullptr) return allocation_failed(vm, reserved);
   own(vm, block, length);
@@ -66,8 +83,16 @@ ArrayBuffer* ArrayBuffer::adopt(Vm& vm, void* block, size_t byte_length) {
   return buffer;
 }
 
+ArrayBuffer* ArrayBuffer::borrow(Vm& vm, std::span<uint8_t> bytes, Managed* owner) {
+  ArrayBuffer* buffer = adopt(vm, nullptr, bytes.size());
+  buffer->memory_->lender = owner;
+  buffer->data = bytes.data();
+  return buffer;
+}
+
 void ArrayBuffer::own(Vm& vm, void* block, size_t length) {
-  memory_.set(vm, this, vm.make_managed<Memory>(block));
+  memory_.set(vm, this, vm.make_managed<Memory>(block, vm.buffer_bytes));
+  memory_->set_size(length);
   vm.note_external(length);
   data = static_cast<uint8_t*>(block);
   byte_length = max_byte_length = length;
@@ -79,7 +104,7 @@ Result<void> ArrayBuffer::require_attached(Vm& vm) const {
 }
 
 void ArrayBuffer::detach() {
-  if (memory_.get() != nullptr) std::free(std::exchange(memory_->block, nullptr));
+  if (memory_.get() != nullptr) memory_->release();
   memory_.initialize(nullptr);
   data = nullptr;
   byte_length = max_byte_length = 0;
@@ -87,7 +112,8 @@ void ArrayBuffer::detach() {
 }
 
 Result<void> ArrayBuffer::resize(Vm& vm, size_t length) {
-  if (!vm.can_allocate(length)) return allocation_failed(vm, length);
+  if (length > byte_length && !has_room_for(vm, length - byte_length)) return allocation_failed(vm, length);
+  memory_->set_size(length);
   if (length < byte_length) {
     std::memset(data + length, 0, byte_length - length);
   } else {

@@ -23,6 +23,8 @@ struct ArrayBuffer : Object {
   static Result<ArrayBuffer*> create(Vm& vm, uint64_t byte_length);
   // Takes over a block from malloc, of at most kMaxByteLength, so that bytes need be neither zeroed nor copied.
   static ArrayBuffer* adopt(Vm& vm, void* block, size_t byte_length);
+  // A view of bytes that are there, and stay put, for as long as `owner` is alive. They are not empty.
+  static ArrayBuffer* borrow(Vm& vm, std::span<uint8_t> bytes, Managed* owner);
   // Gives a new object its zeroed bytes. With a maximum, it is resizable.
   Result<void> allocate(Vm& vm, uint64_t length, std::optional<uint64_t> maximum);
 

@@ -13,13 +13,22 @@ namespace retrace {
 namespace {
 
 struct LastThrow : Managed {
-  static LastThrow& of(Vm& vm) { return vm.service<LastThrow>(Vm::Service::LastThrow); }
+  static LastThrow& of(Vm& vm) {
+    LastThrow& last = vm.service<LastThrow>(Vm::Service::LastThrow);
+    last.vm = &vm;
+    return last;
+  }
 
-  void trace(gc::Marker& marker) const { marker.mark(position.code); }
+  // Once a script has been stopped nobody will ask, and its realm may be the one that fills the heap.
+  void trace(gc::Marker& marker) {
+    if (vm->is_terminating()) value = {}, position = {};
+    marker.mark(position.code);
+  }
   void sweep_weak(const gc::Marker& marker) {
     if (!value.is_empty() && value.is_cell() && !marker.is_marked(value.as_cell())) value = {};
   }
 
+  const Vm* vm = nullptr;
   Value value;
   CodePosition position{};
 };

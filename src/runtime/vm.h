@@ -146,6 +146,7 @@ class Vm final : public gc::Heap, private gc::HeapClient {
   const RuntimeHooks hooks;
   SideStack frame_stack;  // For calls from one interpreted function to another.
   Stats stats;
+  size_t buffer_bytes = 0;  // Of the ArrayBuffers that have not been collected.
   CodeSpace code_space;
   CodeCache* cache = nullptr;    // Null without one. Outlives the Vm's cells.
   Compiler* compiler = nullptr;  // Null without a JIT. Outlives the Vm's cells.
