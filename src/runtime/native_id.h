@@ -23,7 +23,7 @@ enum class NativeId : uint8_t {
   ArrayConstructor, ArrayIsArray, ArrayPop, ArrayPush, ArrayValues,
   FunctionApply, FunctionCall, FunctionHasInstance, ReflectApply, Eval,
   ArrayIteratorNext, StringIteratorNext, MapIteratorNext, SetIteratorNext, IteratorHelperNext, GeneratorNext,
-  PromiseSpecies, TypedArrayLength,
+  PromiseSpecies, TypedArrayLength, HostFunction,
 };
 // clang-format on
 

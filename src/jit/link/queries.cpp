@@ -4,6 +4,7 @@
 #include "interpreter/module_record.h"
 #include "jit/link/links.h"
 #include "runtime/bound_function.h"
+#include "runtime/host_function.h"
 #include "runtime/iteration.h"
 #include "runtime/named_properties.h"
 #include "runtime/scope_watch.h"
@@ -131,6 +132,12 @@ std::optional<Reply> answer(Vm& vm, Links& links, QueryKind kind, const Binding&
       return give(Value::int32(static_cast<int32_t>(static_cast<ImportLink*>(first.cell)->slot)));
     case NativeEntry:
       return give_address(reinterpret_cast<const void*>(static_cast<NativeFunction*>(first.cell)->entry));
+    case QueryKind::HostSignature:
+      return give(Value::int32(static_cast<HostFunction*>(first.cell)->signature.bits));
+    case HostEntry:
+      return give_address(reinterpret_cast<const void*>(static_cast<HostFunction*>(first.cell)->unboxed_entry));
+    case HostContext:
+      return give_address(static_cast<HostFunction*>(first.cell)->context);
     case BoundSlot: {
       auto* bound = static_cast<BoundFunction*>(first.cell);
       if (parameter >= Call::kFirstArgument) return give(bound->arguments->values()[parameter - Call::kFirstArgument]);

@@ -47,6 +47,9 @@ namespace retrace::jit {
   QUERY(ImportedScope)          /* link to an export -> scope */                                                       \
   QUERY(ImportedSlot)           /* the same -> int32 */                                                                \
   QUERY(NativeEntry)            /* built-in -> its entry point */                                                      \
+  QUERY(HostSignature)          /* host function -> int32 */                                                           \
+  QUERY(HostEntry)              /* the same -> its unboxed entry point */                                              \
+  QUERY(HostContext)            /* the same -> the first argument of that */                                           \
   QUERY(BoundSlot)              /* bound function; index -> its target, its receiver or an argument */                 \
   QUERY(Materialize)            /* closure: it has its `prototype` */                                                  \
   QUERY(ClassPrototype)         /* closure -> its `prototype`, which can never change */                               \

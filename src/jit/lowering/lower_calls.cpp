@@ -101,7 +101,9 @@ bool Lowering::call_known(const Invocation& call) {
   if (callee->kind == CellKind::BoundFunction && call_bound(call)) return true;
   if (callee->kind == CellKind::NativeFunction && instruction_->opcode == Opcode::Call && !site_->is_generic()) {
     NativeId id = static_cast<const NativeFunction*>(callee)->id;
-    if (is_native(callee, id) && lower_native(id, call.receiver, call.arguments)) return true;
+    if (is_native(callee, id) &&
+        (id == NativeId::HostFunction ? lower_host_call(call) : lower_native(id, call.receiver, call.arguments)))
+      return true;
   }
   return give(emit_call(call));
 }

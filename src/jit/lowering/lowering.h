@@ -363,6 +363,9 @@ class Lowering final : private SnapshotSource {
   bool lower_push(Operand array, Node* value);
   bool lower_pop(Operand array);
 
+  // lower_host_calls.cpp
+  bool lower_host_call(const Invocation& call);
+
   Vm& vm_;
   const LoweringInput& input_;
   Contexts& contexts_ = input_.contexts;
