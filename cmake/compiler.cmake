@@ -37,6 +37,11 @@ if(RETRACE_SANITIZE)
   add_link_options(-fsanitize=address,undefined)
 endif()
 
+if(RETRACE_SANITIZE_THREADS)
+  add_compile_options(-fsanitize=thread)
+  add_link_options(-fsanitize=thread)
+endif()
+
 if(RETRACE_FAST_START)
   # Loading libstdc++ would almost double the time of an empty program.
   add_link_options(-static-libstdc++ -static-libgcc LINKER:--as-needed)

@@ -24,6 +24,8 @@ foreach(folder IN LISTS retrace_layers)
   set_tests_properties(${folder} PROPERTIES ENVIRONMENT "RC_PARAMS=seed=1" TIMEOUT 300)
 endforeach()
 
+target_compile_definitions(api_tests PRIVATE $<$<BOOL:${RETRACE_JIT}>:RETRACE_JIT>)
+
 # The tests labelled whole-engine need only the command to be built.
 add_test(NAME js COMMAND ${PROJECT_SOURCE_DIR}/scripts/test-js --engine $<TARGET_FILE:retrace>
                          $<$<NOT:$<BOOL:${RETRACE_JIT}>>:--no-counters> COMMAND_EXPAND_LISTS)

@@ -13,8 +13,8 @@ CPP_SUFFIXES = (".cpp", ".h", ".inc")
 def direct_includes(file: Path) -> list[Path]:
     """Resolves each quoted include as the compiler does. One that is not in the tree is left out."""
     found = []
-    for name in re.findall(r'^\s*#\s*include\s*"([^"]+)"', file.read_text(), re.MULTILINE):
-        candidates = [folder / name for folder in (file.parent, ROOT / "src", ROOT / "tests")]
+    for name in re.findall(r'^\s*#\s*include\s*(?:"|<(?=retrace/))([^">]+)', file.read_text(), re.MULTILINE):
+        candidates = [folder / name for folder in (file.parent, ROOT / "src", ROOT / "tests", ROOT / "include")]
         found += [path.resolve() for path in candidates if path.exists()][:1]
     return found
 
