@@ -212,7 +212,8 @@ class WarmRuns(CacheTest):
     def test_programs_that_break_what_the_cache_learnt(self):
         programs = sorted((Path(__file__).resolve().parent / "warm").glob("*.js"))
         self.assertTrue(programs)
-        for program, flags in itertools.product(programs, ([], ["--stress=jit"])):
+        modes = [], ["--stress=jit"], ["--jit=function", "--stress=jit"]
+        for program, flags in itertools.product(programs, modes):
             for order in itertools.product("ab", repeat=RUNS_TO_SETTLE if not flags else 2):
                 shutil.rmtree(self.cache, ignore_errors=True)
                 with self.subTest(program=program.name, flags=flags, order=order):
