@@ -73,7 +73,8 @@ void Lowering::check_validity() {
 std::array<Node*, 2> Lowering::known_shape(Node* value) {
   Node* shape = value->rep == Rep::Tagged ? ir_.known(Op::LoadShape, {value}, offsetof(Cell, shape_id)) : nullptr;
   if (shape == nullptr || cell_of(shape) == nullptr) return {};
-  if (value->origin()->op == Op::Allocate) return {shape, value};
+  const Node* origin = value->origin();
+  if (origin->op == Op::Allocate && origin->block == ir_.cursor().block) return {shape, value};
   // What relies on the shape must stay below the guard that found it, or else below the store that made it so.
   bool was_tested = shape->op == Op::Bound && shape->inputs[0]->origin() == value->origin();
   return {shape, was_tested ? shape->inputs[0] : ir_.pin(value)};

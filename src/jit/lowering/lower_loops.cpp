@@ -43,8 +43,11 @@ void Lowering::lower_jump_back() {
   if (input_.counts_down) count_down(Countdown::Settle, ExitKind::Settle);
   Position header{position_.context, position_.offset + instruction_->as<op::JumpBack>().target};
   auto open = std::ranges::find(open_loops_, header, &OpenLoop::header);
-  if (open == open_loops_.end()) return go_to(header);
-  // Those inside it that are still open never jumped back.
+  if (open == open_loops_.end()) {
+    open_loops_.clear();  // The code started inside this loop, so any that are open never jumped back.
+    return go_to(header);
+  }
+  // Nor did those inside this one.
   open_loops_.erase(open + 1, open_loops_.end());
   snapshot_ = snapshot_for({.kind = ExitKind::Guard, .resume = header});
   std::vector<Operand> values;

@@ -94,16 +94,16 @@ void Lowering::join(Edges edges) {
     bool is_register = slot >= context().base && slot < context().kept;
     if (is_register && !live.contains(static_cast<Register>(slot - context().base))) continue;
     Node* first = edges[0]->state.slots[slot].value;
-    bool is_same = true, is_dirty = false, is_missing = false;
+    bool is_same = true, is_dirty = false;
     for (const Edge* edge : edges) {
       const Slot& incoming = edge->state.slots[slot];
       is_same &= incoming.value == first;
       is_dirty |= incoming.is_dirty;
-      is_missing |= incoming.value == nullptr && slot >= contexts_[kRootContext].end;
+      
     }
     if (is_same) {
       joined.slots[slot] = {first, is_dirty};
-    } else if (is_dirty && !is_missing) {
+    } else if (is_dirty) {
       Rep rep = first != nullptr ? first->rep : Rep::Tagged;
       for (const Edge* edge : edges) {
         const Node* value = edge->state.slots[slot].value;

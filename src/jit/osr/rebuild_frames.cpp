@@ -45,7 +45,7 @@ class Rebuilder {
       offset = *handler;
     }
     root.pc = root.code->body->at(offset);
-    listener_.on_resume(root, context);
+    listener_.on_resume(root, context, Resume::Normally);
     return static_cast<int32_t>(offset);
   }
 
@@ -170,7 +170,7 @@ class Rebuilder {
     vm_.top_frame = frame;
     auto [offset, how] = restore(*frame, context);
     frame->pc = context.code->body->at(offset);
-    listener_.on_resume(*frame, context);
+    listener_.on_resume(*frame, context, how);
     if (how == Resume::Normally && context.depth == 0 && listener_.has_continuation()) how = Resume::ThroughCompiler;
     Result<Value> result = run_frame(vm_, *frame, how);
     vm_.top_frame = frame->caller;

@@ -3,6 +3,7 @@
 // root frame is left, and exits never deepen the stack.
 #pragma once
 
+#include "interpreter/interpreter.h"
 #include "jit/link/unit.h"
 
 namespace retrace::jit {
@@ -15,8 +16,8 @@ struct TakenExit {
 
 class ResumeListener {
  public:
-  // The frame is complete, and goes on at its pc next. The first frame to be reported is the one that exited.
-  virtual void on_resume(Frame& frame, const Context& context) = 0;
+  // The frame has what it needs to go on, or to unwind, at its pc. The first frame to be reported is the one that exited.
+  virtual void on_resume(Frame& frame, const Context& context, Resume how) = 0;
   // Whether the root frame of a call is to go on through Compiler::on_hot_frame.
   virtual bool has_continuation() const { return false; }
 

@@ -125,6 +125,8 @@ class Sinker {
     Rep rep = is_load(node->op) ? node->rep : node->inputs.back()->rep;
     Field* field = cell.find(*offset);
     if (field == nullptr) {
+      // An element that it was not made with may lie beyond the cell, behind a guard that always fails.
+      cell.escapes |= node->op == Op::LoadElement || node->op == Op::StoreElement;
       field = &cell.fields.emplace_back(Field{*offset, rep, 0, false, std::pmr::vector<Node*>(graph_.memory())});
     }
     cell.escapes |= field->rep != rep;

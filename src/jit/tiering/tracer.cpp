@@ -22,7 +22,7 @@ class Tracer::Resumption final : public ResumeListener {
  public:
   Resumption(Tracer& tracer, std::optional<Stitch> hot_exit) : tracer_(tracer), hot_exit_(hot_exit) {}
 
-  void on_resume(Frame& frame, const Context&) override {
+  void on_resume(Frame& frame, const Context&, Resume) override {
     if (std::optional<Stitch> origin = std::exchange(hot_exit_, {}))
       tracer_.start_recording(origin->parent->tree.loop, frame, origin);
     tracer_.vm_.is_recording = tracer_.is_following(frame);
