@@ -69,8 +69,7 @@ Result<Value> execute(Vm& vm, Code&, const op::DerivedResult&, Value value, Valu
   if (value.is_object()) return value;
   if (value.is_undefined() && !receiver.is_empty()) return receiver;
   // The specification throws these after the constructor has returned, so they belong to the caller's realm.
-  const Frame* caller = vm.top_frame->caller;
-  RealmScope realm(vm, caller != nullptr && vm.top_frame->compiled == nullptr ? caller->code->realm : vm.realm);
+  RealmScope realm(vm, walk_stack(vm.top_frame, 2).back().code->realm);
   if (!value.is_undefined()) return vm.type_error("Derived constructors may only return object or undefined");
   return vm.reference_error(
       "Must call super constructor in derived class before accessing 'this' or returning from derived constructor");

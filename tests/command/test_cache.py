@@ -212,7 +212,7 @@ class WarmRuns(CacheTest):
     def test_programs_that_break_what_the_cache_learnt(self):
         programs = sorted((Path(__file__).resolve().parent / "warm").glob("*.js"))
         self.assertTrue(programs)
-        modes = [], ["--stress=jit"], ["--jit=function", "--stress=jit"]
+        modes = [], ["--stress=jit"], ["--jit=function", "--stress=jit"], ["--jit=function", "--stress=deopt"]
         for program, flags in itertools.product(programs, modes):
             for order in itertools.product("ab", repeat=RUNS_TO_SETTLE if not flags else 2):
                 shutil.rmtree(self.cache, ignore_errors=True)

@@ -12,6 +12,10 @@ namespace {
 std::vector<Specialization> specializations_of(EntryPoint& entry) {
   std::vector<Specialization> all;
   Variant& variant = entry.variant;
+  // A variant from the cache may be picked before its callees have ever been called.
+  for (Code* callee : {variant.callee.code, variant.captured_callee.code}) {
+    if (callee != nullptr && !prepare_quietly(entry.function.driver.vm, *callee)) return all;
+  }
   if (variant.callee.code == nullptr) return all;
   const CallbackGroup& group = *entry.function.open_group();
   std::vector<Variable> homes =

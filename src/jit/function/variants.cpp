@@ -6,7 +6,9 @@ namespace retrace::jit {
 
 bool CalleeName::matches(Vm& vm, const Closure* closure, const Code& owner) {
   if (closure == nullptr || code != nullptr) return closure != nullptr && closure->code == code;
-  if (!id || closure->code->info->id != id->function || vm.cache->identify(*closure->code) != id) return false;
+  if (!id || closure->code->info->id != id->function || closure->code->realm != owner.realm ||
+      vm.cache->identify(*closure->code) != id)
+    return false;
   code = closure->code;
   vm.write_barrier(&owner);
   return true;

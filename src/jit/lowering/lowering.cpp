@@ -99,7 +99,6 @@ void Lowering::join(Edges edges) {
       const Slot& incoming = edge->state.slots[slot];
       is_same &= incoming.value == first;
       is_dirty |= incoming.is_dirty;
-      
     }
     if (is_same) {
       joined.slots[slot] = {first, is_dirty};

@@ -16,7 +16,8 @@ struct TakenExit {
 
 class ResumeListener {
  public:
-  // The frame has what it needs to go on, or to unwind, at its pc. The first frame to be reported is the one that exited.
+  // The frame has what it needs to go on, or to unwind, at its pc. The first frame to be reported is the one that
+  // exited.
   virtual void on_resume(Frame& frame, const Context& context, Resume how) = 0;
   // Whether the root frame of a call is to go on through Compiler::on_hot_frame.
   virtual bool has_continuation() const { return false; }

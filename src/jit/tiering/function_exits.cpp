@@ -17,7 +17,9 @@ class FunctionTiers::Resumption final : public ResumeListener {
   void on_resume(Frame& frame, const Context& context, Resume how) override {
     constexpr uint8_t kGrace = 2;
     Function& function = Function::of(tiers_, *frame.code);
-    Variant* variant = context.depth == 0 ? &unit_.entry_point.variant : how == Resume::Throwing ? &function.generic() : &function.variant_for(frame);
+    Variant* variant = context.depth == 0        ? &unit_.entry_point.variant
+                       : how == Resume::Throwing ? &function.generic()
+                                                 : &function.variant_for(frame);
     if (kind_ == ExitKind::OpenPoint) {
       variant = tiers_.on_open_point(unit_, frame);
       has_continuation_ = variant != nullptr && variant->profile().size() > 0;

@@ -145,7 +145,8 @@ bool FunctionTiers::save(Code& code, Writer& writer) {
   function->for_each_entry([&](EntryPoint& entry) {
     is_thorough ? compiler_.finish(entry) : compiler_.install_if_done(entry);
     // Its callers may have come to inline it. Then watching its first calls in every run would be a waste.
-    if (entry.was_warm && entry.stage == Stage::Warm && entry.watched_visits > 0 && entry.watched_visits <= policy.watched_visits) {
+    if (entry.was_warm && entry.stage == Stage::Warm && entry.watched_visits > 0 &&
+        entry.watched_visits <= policy.watched_visits) {
       entry.lessons.is_warm = false;
       function->has_news = true;
     }

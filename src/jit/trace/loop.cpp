@@ -139,7 +139,8 @@ bool Loop::has_its_last_sibling_next(const Region& region) const {
 }
 
 void Loop::save(Writer& writer) {
-  writer(Heat{heat.steps, heat.failures, heat.leaves}, facts.is_untraced, growths, folds_primitives, hoists_from_branches, oracle);
+  writer(Heat{heat.steps, heat.failures, heat.leaves}, facts.is_untraced, growths, folds_primitives,
+         hoists_from_branches, oracle);
   const std::vector<std::unique_ptr<Tree>>& kept = trees_.empty() && sleeping_.empty() ? fallen_ : trees_;
   // Contexts only ever pile up. Starting over now and then keeps them bounded.
   if ((kept.empty() && sleeping_.empty()) || contexts.size() > Policy::kMaxSavedContexts ||
