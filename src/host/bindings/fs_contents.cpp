@@ -131,19 +131,6 @@ Result<Value> write_later(Vm& vm, const Call& call) {
        is_all = call[4].as_boolean()] { return write_bytes(descriptor, copy, position, is_all); });
 }
 
-// (path, data, encoding) writes over what a file holds, and then cuts off the rest. Emptying it first makes ext4
-// and others write it to the disk on closing, and wait for that the next time. Gives false if anything is amiss.
-Result<Value> overwrite_file(Vm& vm, const Call& call) {
-  SystemPath path(vm, call[0]);
-  struct stat status{};
-  if (stat(path, &status) < 0 || !S_ISREG(status.st_mode) || status.st_blocks == 0) return Value::boolean(false);
-  int descriptor = open(path, O_WRONLY | O_CLOEXEC);
-  if (descriptor < 0) return Value::boolean(false);
-  InputBytes bytes(vm, call[1], encoding_of(call[2]));
-  bool is_written = write_bytes(descriptor, bytes, -1, true) >= 0 && ftruncate(descriptor, std::ssize(bytes)) == 0;
-  return Value::boolean(close(descriptor) == 0 && is_written);
-}
-
 // Most text is ASCII, and then the bytes are already the string.
 Result<Value> read_text(Vm& vm, int descriptor, size_t size) {
   TRY(require_string_length(vm, size));
@@ -204,11 +191,10 @@ Result<Value> copy_file(Vm& vm, const Call& call) {
 }
 
 constexpr PropertySpec kFunctions[]{
-    method("close", close_file, 1),         method("copyFile", copy_file, 3), method("ftruncate", truncate_file, 2),
-    method("mayWait", may_wait, 1),         method("open", open_file, 3),     method("openLater", open_later, 4),
-    method("overwrite", overwrite_file, 3), method("read", read_file, 5),     method("readAll", read_all, 2),
-    method("readLater", read_later, 6),     method("sync", sync_file, 3),     method("write", write_file, 5),
-    method("writeLater", write_later, 6),
+    method("close", close_file, 1), method("copyFile", copy_file, 3), method("ftruncate", truncate_file, 2),
+    method("mayWait", may_wait, 1), method("open", open_file, 3),     method("openLater", open_later, 4),
+    method("read", read_file, 5),   method("readAll", read_all, 2),   method("readLater", read_later, 6),
+    method("sync", sync_file, 3),   method("write", write_file, 5),   method("writeLater", write_later, 6),
 };
 
 }  // namespace

@@ -161,8 +161,6 @@ function parseWriteFile(data, options, defaultFlag) {
 }
 
 function writeWhole(file, data, { encoding, flags, flush, mode }) {
-  if (!isDescriptor(file) && !flush && flags === getFlags('w') && native.overwrite(getPath(file), data, encoding))
-    return;
   const fd = isDescriptor(file) ? file : openSync(file, flags, mode);
   const status = native.write(fd, data, encoding, -1, true);
   const flushed = status >= 0 && flush ? native.sync(fd, false) : 0;
