@@ -47,7 +47,7 @@ endif()
 
 retrace_layer(precompiler COMMAND retrace_precompiler)
 retrace_layer(host)
-retrace_link_libraries(retrace_host PUBLIC uv nettle z zstd brotlienc brotlidec brotlicommon)
+retrace_link_libraries(retrace_host PUBLIC uv z zstd brotlienc brotlidec brotlicommon)
 set_source_files_properties(src/host/bindings/process.cpp PROPERTIES COMPILE_DEFINITIONS
   RETRACE_VERSION="${PROJECT_VERSION}")
 include(cmake/library.cmake)

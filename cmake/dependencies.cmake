@@ -1,5 +1,5 @@
-# The libraries that the engine needs, as the one target retrace_dependencies. Zydis is loaded with dlopen when first
-# needed.
+# The libraries that the engine needs, as the one target retrace_dependencies. Zydis, and the command's Nettle, are
+# loaded with dlopen when first needed.
 find_package(Threads REQUIRED)
 add_library(retrace_dependencies INTERFACE)
 set(retrace_definitions FMT_HEADER_ONLY XBYAK_NO_EXCEPTION)

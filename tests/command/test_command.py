@@ -230,6 +230,22 @@ class DropIn(CommandTest):
 
 
 class Errors(CommandTest):
+    def test_a_failed_write_leaves_nothing_of_the_old_file(self):
+        for write in ("writeFileSync", "promises.writeFile"):
+            name = self.write("data", "o" * 200)
+            result = self.run_retrace("--no-cache", "-e", f"require('fs').{write}('data', 'n'.repeat(150))",
+                                      preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (100, 100)))
+            self.assertNotEqual(result.returncode, 0)
+            self.assertEqual((self.folder / name).read_text(), "n" * 100)
+
+    def test_only_hashes_need_nettle(self):
+        self.write("libnettle.so.8", "")
+        with mock.patch.dict(os.environ, LD_LIBRARY_PATH=str(self.folder)):
+            self.assert_prints(["-p", "require('crypto').randomBytes(3).length"], "3\n")
+            for use in ("createHash('md5')", "createHmac('md5', 'k')", "hash('md5', '')",
+                        "pbkdf2Sync('p', 's', 1, 1, 'md5')", "timingSafeEqual(Buffer.of(1), Buffer.of(1))"):
+                self.assert_fails(["-e", f"require('crypto').{use}"], 1, "needs the Nettle library", "libnettle.so.8")
+
     def test_uncaught_error(self):
         self.write("a.js", "const config = {};\nfunction main() {\n\t/* é */ config.load();\n}\nmain();\n")
         lines = self.assert_fails(["a.js"], 1).stderr.splitlines()

@@ -1,26 +1,58 @@
 // Hashes by Nettle, and random bytes from the kernel.
+#include <dlfcn.h>
 #include <nettle/hmac.h>
 #include <nettle/memops.h>
 #include <nettle/nettle-meta.h>
 #include <nettle/pbkdf2.h>
 #include <nettle/sha3.h>
 
+#include <string>
 #include <vector>
 
 #include "host/bindings/handles.h"
 #include "host/bindings/system_call.h"
 #include "host/encoding.h"
+#include "host/library.h"
 
 namespace retrace::host {
 
 namespace {
 
-// lib/internal/crypto/hashes.js has their names, in the same order.
-constexpr const nettle_hash* kAlgorithms[]{
-    &nettle_md5,      &nettle_ripemd160, &nettle_sha1,       &nettle_sha224,     &nettle_sha256,
-    &nettle_sha384,   &nettle_sha512,    &nettle_sha512_224, &nettle_sha512_256, &nettle_sha3_224,
-    &nettle_sha3_256, &nettle_sha3_384,  &nettle_sha3_512,   &nettle_sm3,
+// Nettle is under the LGPL, so it stays a shared library that users can replace. Linking it would add to every start.
+struct Nettle {
+  void* find(const char* name) {
+    void* symbol = library == nullptr ? nullptr : dlsym(library, name);
+    if (symbol == nullptr && failure.empty()) failure = dlerror();
+    return symbol;
+  }
+
+  std::string failure;
+  void* library = dlopen("libnettle.so.8", RTLD_NOW);
+#define FIND(name) reinterpret_cast<decltype(&nettle_##name)>(find("nettle_" #name))
+  // lib/internal/crypto/hashes.js has their names, in the same order.
+  const nettle_hash* algorithms[14]{
+      FIND(md5),        FIND(ripemd160),  FIND(sha1),     FIND(sha224),   FIND(sha256),   FIND(sha384),   FIND(sha512),
+      FIND(sha512_224), FIND(sha512_256), FIND(sha3_224), FIND(sha3_256), FIND(sha3_384), FIND(sha3_512), FIND(sm3),
+  };
+  decltype(&hmac_set_key) start_hmac = FIND(hmac_set_key);
+  decltype(&hmac_digest) finish_hmac = FIND(hmac_digest);
+  decltype(&pbkdf2) derive_key = FIND(pbkdf2);
+  decltype(&memeql_sec) are_equal = FIND(memeql_sec);
+#undef FIND
 };
+
+const Nettle& nettle() {
+  static const Nettle loaded;
+  return loaded;
+}
+
+// For the functions that can be the first to use it.
+template <auto kFunction>
+Result<Value> with_nettle(Vm& vm, const Call& call) {
+  if (nettle().failure.empty()) return kFunction(vm, call);
+  return throw_coded(vm, "ERR_DLOPEN_FAILED",
+                     "crypto needs the Nettle library, 3.8 or a later 3.x: " + nettle().failure);
+}
 
 // Room for the state of any of them.
 struct alignas(uint64_t) Context {
@@ -29,7 +61,7 @@ struct alignas(uint64_t) Context {
 
 class Hash {
  public:
-  explicit Hash(Value number) : algorithm_(kAlgorithms[int_of(number)]) {
+  explicit Hash(Value number) : algorithm_(nettle().algorithms[int_of(number)]) {
     CHECK(algorithm_->context_size <= sizeof(Context));
     algorithm_->init(&state_);
   }
@@ -50,11 +82,11 @@ class Hash {
 class Hmac : public Hash {
  public:
   Hmac(Value number, std::span<const uint8_t> key) : Hash(number) {
-    hmac_set_key(&outer_, &inner_, &state_, algorithm_, key.size(), key.empty() ? state_.bytes : key.data());
+    nettle().start_hmac(&outer_, &inner_, &state_, algorithm_, key.size(), key.empty() ? state_.bytes : key.data());
   }
 
   void digest(std::span<uint8_t> output) {
-    hmac_digest(&outer_, &inner_, &state_, algorithm_, output.size(), output.data());
+    nettle().finish_hmac(&outer_, &inner_, &state_, algorithm_, output.size(), output.data());
   }
 
  private:
@@ -123,7 +155,7 @@ Result<Value> derive_key(Vm& vm, const Call& call) {
   InputBytes salt(vm, call[2]);
   auto derive = [hmac = Hmac(call[0], InputBytes(vm, call[1])), salt = std::vector(salt.begin(), salt.end()),
                  iterations = int_of(call[3]), output = bytes_of(call[4])]() mutable {
-    pbkdf2(
+    nettle().derive_key(
         &hmac, [](void* state, size_t size, const uint8_t* data) { static_cast<Hmac*>(state)->update({data, size}); },
         [](void* state, size_t size, uint8_t* digest) { static_cast<Hmac*>(state)->digest({digest, size}); },
         hmac.size(), iterations, salt.size(), salt.data(), output.size(), output.data());
@@ -146,15 +178,20 @@ Result<Value> fill_randomly(Vm& /*vm*/, const Call& call) {
 // In a time that depends only on the sizes.
 Result<Value> are_equal(Vm& /*vm*/, const Call& call) {
   std::span<const uint8_t> one = bytes_of(call[0]), other = bytes_of(call[1]);
-  return Value::boolean(one.size() == other.size() && memeql_sec(one.data(), other.data(), one.size()) != 0);
+  return Value::boolean(one.size() == other.size() && nettle().are_equal(one.data(), other.data(), one.size()) != 0);
 }
 
 constexpr PropertySpec kFunctions[]{
-    method("areEqual", are_equal, 2),      method("copyHash", copy_hash, 1),
-    method("createHash", create_hash, 1),  method("createHmac", create_hmac, 2),
-    method("deriveKey", derive_key, 6),    method("digestHash", digest<Hash>, 2),
-    method("digestHmac", digest<Hmac>, 2), method("fillRandomly", fill_randomly, 3),
-    method("hashOnce", hash_once, 3),      method("updateHash", update<Hash>, 3),
+    method("areEqual", with_nettle<are_equal>, 2),
+    method("copyHash", copy_hash, 1),
+    method("createHash", with_nettle<create_hash>, 1),
+    method("createHmac", with_nettle<create_hmac>, 2),
+    method("deriveKey", with_nettle<derive_key>, 6),
+    method("digestHash", digest<Hash>, 2),
+    method("digestHmac", digest<Hmac>, 2),
+    method("fillRandomly", fill_randomly, 3),
+    method("hashOnce", with_nettle<hash_once>, 3),
+    method("updateHash", update<Hash>, 3),
     method("updateHmac", update<Hmac>, 3),
 };
 
