@@ -138,6 +138,18 @@ class OnTerminal(CommandTest):
         terminal.expect("To exit")
         self.assert_exits(terminal, CTRL_C)
 
+    def test_an_interrupt_within_a_write_leaves_output_working(self):
+        terminal = self.start()
+        # The stream counts its bytes after they have gone out, and before the write has ended.
+        terminal.type("Object.defineProperty(process.stdout, 'bytesWritten', { configurable: true, set() { "
+                      "Object.defineProperty(this, 'bytesWritten', { value: 0, writable: true }); "
+                      "fs.writeSync(1, 'be' + 'gun\\n'); for (;;); } }); console.log()\r")
+        terminal.expect("begun\n")
+        terminal.type(CTRL_C)
+        terminal.expect("Script execution was interrupted")
+        terminal.expect("\n> ")
+        terminal.enter("process.stdout.writableLength", "0")
+
     def test_late_failures_do_not_end_the_session(self):
         terminal = self.start()
         terminal.type("void setTimeout(() => { throw new RangeError('la' + 'te') })\r")

@@ -68,6 +68,7 @@ function run(script, realm, options = {}) {
     timeout ?? 0,
     breakOnSigint,
     (bySignal) => {
+      require('internal/process/output').endStoppedWrites();
       const [code, message] = bySignal
         ? ['ERR_SCRIPT_EXECUTION_INTERRUPTED', 'Script execution was interrupted by `SIGINT`']
         : ['ERR_SCRIPT_EXECUTION_TIMEOUT', `Script execution timed out after ${timeout}ms`];

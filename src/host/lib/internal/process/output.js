@@ -16,11 +16,27 @@ function writeNow(stream, fd, data) {
   stream.bytesWritten += result;
 }
 
+const writables = [];
+
+// SIGINT or a timeout can stop code halfway through a write, and all later ones would wait for that one's end.
+exports.endStoppedWrites = () => {
+  for (const { _writableState: state } of writables) {
+    state.bufferProcessing = false;
+    if (state.length > 0 && state.buffered.length === 0) {
+      state.writing = state.sync = true;
+      state.writelen = state.length;
+    }
+    if (state.writing) state.onwrite();
+    state.sync = false;
+  }
+};
+
 function becomeWritable(stream, direct, fd, isTerminal) {
   const { Writable } = require('stream');
   for (const name of Object.keys(direct)) delete direct[name];
   Object.setPrototypeOf(direct, (isTerminal ? require('tty').WriteStream : Writable).prototype);
   Writable.call(stream, { decodeStrings: false, emitClose: true });
+  writables.push(stream);
   direct._write = (chunk, encoding, done) => {
     const isDirect = typeof chunk !== 'string' || encoding === 'utf8';
     done(writeNow(stream, fd, isDirect ? chunk : require('buffer').Buffer.from(chunk, encoding)));
