@@ -7,6 +7,7 @@
 
 #include "api/engine.h"
 #include "interpreter/evaluate.h"
+#include "interpreter/interpreter.h"
 
 namespace retrace {
 namespace {
@@ -25,6 +26,8 @@ struct Note final : CompilerData {
 
 struct NoteTaker final : Compiler {
   Result<void> on_hot_loop(Frame&, uint32_t) override { return {}; }
+  Result<Value> on_hot_call(const Call& call) override { return run_call(*vm, call); }
+  Result<void> on_hot_frame(Frame&) override { return {}; }
   bool on_instruction(Frame&) override { return false; }
   void on_unwind(Frame&) override {}
   void on_fired(Watchpoint&) override {}
@@ -33,6 +36,8 @@ struct NoteTaker final : Compiler {
     const std::string& text = static_cast<Note&>(*code.compiler_data).text;
     return text.empty() ? std::nullopt : std::optional(std::vector<uint8_t>(text.begin(), text.end()));
   }
+
+  Vm* vm = nullptr;
 };
 
 // It collects only when told to, and then finds no root on the stack.
@@ -41,6 +46,7 @@ class Process {
   explicit Process(const std::string& directory)
       : engine_({.jit = JitMode::Off, .dump = {}}, __builtin_frame_address(0), cache::Settings{directory}) {
     vm.compiler = &compiler_;
+    compiler_.vm = &vm;
   }
 
   // The prepared inner function of a new Source.

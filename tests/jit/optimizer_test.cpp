@@ -20,7 +20,7 @@ std::string ops_of(const std::string& body) {
   for (auto match = std::sregex_iterator(block.begin(), block.end(), name); match != std::sregex_iterator(); ++match) {
     ops += (ops.empty() ? "" : " ") + match->str(1);
   }
-  return ops.substr(0, ops.rfind(" AddInt32"));
+  return ops.substr(0, ops.rfind(" AddWrapping"));
 }
 
 TEST(Optimizer, ConstantsAreFolded) { EXPECT_EQ(ops_of("var k = 6; sum ^= k * 7 - (k << 1) + 0;"), "Xor"); }

@@ -1,4 +1,4 @@
-// Runs a script with the JIT, and keeps what it dumped and counted.
+// Runs a script with the tracing JIT, and keeps what it dumped and counted.
 #pragma once
 
 #include <gtest/gtest.h>
@@ -12,7 +12,8 @@ namespace retrace {
 
 class Traced {
  public:
-  explicit Traced(const std::string& source, Options::Dump dump = {}) : engine_({.dump = dump}, this + 1) {
+  explicit Traced(const std::string& source, Options::Dump dump = {})
+      : engine_({.jit = JitMode::Trace, .dump = dump}, this + 1) {
     Vm& vm = engine_.vm();
     vm.stats.enable();
     testing::internal::CaptureStderr();

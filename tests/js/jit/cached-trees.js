@@ -1,4 +1,5 @@
 // A settled run enters cached machine code at once, with nothing parsed, recorded or compiled, and writes nothing.
+// flags: --jit=trace
 // expect: trees == 2
 // expect warm: traces.loaded == 2
 // expect warm: traces.rejected == 0

@@ -1,5 +1,6 @@
 // The outer loop gets hot first, and meets four inner loops that are not compiled yet. That is more aborts than would
 // blacklist it, if they counted.
+// flags: --jit=trace
 // expect: aborts.inner_loop_not_compiled >= 4
 // expect: blacklisted_loops == 0
 // expect: trees == 5
