@@ -320,7 +320,7 @@ class BadCaches(CacheTest):
         self.assert_recovers("other_cpu")
 
     def test_a_pack_of_other_options(self):
-        self.settle(["--stress=deopt", self.program])
+        self.settle(["--no-specialize", self.program])
         self.replace_pack_with(self.only_pack())
         self.assert_recovers("other_options")
 
