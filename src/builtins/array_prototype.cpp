@@ -1,6 +1,7 @@
 // https://tc39.es/ecma262/#sec-properties-of-the-array-prototype-object
 #include <algorithm>
 
+#include "builtins/self_hosted.h"
 #include "builtins/sequence.h"
 #include "builtins/sort.h"
 #include "builtins/spec.h"
@@ -20,14 +21,14 @@ Result<Object*> receiver_to_object(Vm& vm, const Call& call) {
 
 Result<Value> run_generically(Vm& vm, const Call& call, SequenceMethod* run) {
   Object* object = TRY(receiver_to_object(vm, call));
-  return run(vm, call, {object, TRY(get_length(vm, object)), false});
+  return run(vm, call, {object, TRY(get_length(vm, object))});
 }
 
 // Makes an entry point of a method that starts with ToObject and LengthOfArrayLike.
 template <SequenceMethod* Run>
 Result<Value> on_array(Vm& vm, const Call& call) {
   if (auto* array = call.receiver().as_if<Array>()) [[likely]]
-    return Run(vm, call, {array, array->length(), false});
+    return Run(vm, call, {array, array->length()});
   return run_generically(vm, call, Run);
 }
 
@@ -111,59 +112,32 @@ Result<Value> array_fill(Vm& vm, const Call& call, Sequence array) {
   return array.object;
 }
 
-// https://tc39.es/ecma262/#sec-array.prototype.filter
-Result<Value> array_filter(Vm& vm, const Call& call, Sequence array) {
-  TRY(require_callable(vm, call[0]));
-  Object* result = TRY(species_create(vm, array.object, 0, 0));
-  TRY(filter_into(vm, call, array, result));
-  return result;
+Result<uint64_t> flatten_into(Vm& vm, Object* target, uint64_t at, Sequence source, double depth);
+
+// Gives the next index of the target.
+Result<uint64_t> add_flattened(Vm& vm, Object* target, uint64_t at, Value element, double depth) {
+  if (depth > 0 && element.is_object() && TRY(is_array(vm, element)))
+    return flatten_into(vm, target, at, {element.as_object(), TRY(get_length(vm, element.as_object()))}, depth - 1);
+  TRY(create_element(vm, target, at, element));
+  return at + 1;
 }
 
-// https://tc39.es/ecma262/#sec-flattenintoarray. Gives the next index of the target. `mapping` is flatMap's call.
-Result<uint64_t> flatten_into(Vm& vm, Object* target, uint64_t at, Sequence source, double depth, const Call* mapping) {
+// https://tc39.es/ecma262/#sec-flattenintoarray
+Result<uint64_t> flatten_into(Vm& vm, Object* target, uint64_t at, Sequence source, double depth) {
   TRY(vm.check_stack());
   TRY(vm.poll());
   for (uint64_t index = 0; index < source.length; ++index) {
     Value element = TRY(find_element(vm, source.object, index));
-    if (element.is_empty()) continue;
-    if (mapping != nullptr) element = TRY(source.call_back(vm, *mapping, element, index));
-    if (depth > 0 && element.is_object() && TRY(is_array(vm, element))) {
-      Sequence inner{element.as_object(), TRY(get_length(vm, element.as_object())), false};
-      at = TRY(flatten_into(vm, target, at, inner, depth - 1, nullptr));
-    } else {
-      TRY(create_element(vm, target, at++, element));
-    }
+    if (!element.is_empty()) at = TRY(add_flattened(vm, target, at, element, depth));
   }
   return at;
 }
 
-Result<Value> flatten(Vm& vm, Sequence array, double depth, const Call* mapping) {
-  Object* result = TRY(species_create(vm, array.object, 0, array.object->dense_length()));
-  TRY(flatten_into(vm, result, 0, array, depth, mapping));
-  return result;
-}
-
 // https://tc39.es/ecma262/#sec-array.prototype.flat
 Result<Value> array_flat(Vm& vm, const Call& call, Sequence array) {
-  return flatten(vm, array, call[0].is_undefined() ? 1 : TRY(to_integer_or_infinity(vm, call[0])), nullptr);
-}
-
-// https://tc39.es/ecma262/#sec-array.prototype.flatmap
-Result<Value> array_flat_map(Vm& vm, const Call& call, Sequence array) {
-  TRY(require_callable(vm, call[0]));
-  return flatten(vm, array, 1, &call);
-}
-
-// https://tc39.es/ecma262/#sec-array.prototype.map
-Result<Value> array_map(Vm& vm, const Call& call, Sequence array) {
-  TRY(require_callable(vm, call[0]));
-  Value species = TRY(array_species(vm, array.object));
-  Object* result = species.is_undefined() ? TRY(Array::create_with_length(vm, array.length))
-                                          : TRY(construct_species(vm, species, array.length));
-  for (uint64_t index = 0; index < array.length; ++index) {
-    Value element = TRY(find_element(vm, array.object, index));
-    if (!element.is_empty()) TRY(create_element(vm, result, index, TRY(array.call_back(vm, call, element, index))));
-  }
+  double depth = call[0].is_undefined() ? 1 : TRY(to_integer_or_infinity(vm, call[0]));
+  Object* result = TRY(species_create(vm, array.object, 0, array.object->dense_length()));
+  TRY(flatten_into(vm, result, 0, array, depth));
   return result;
 }
 
@@ -235,29 +209,6 @@ Result<Value> array_slice(Vm& vm, const Call& call, Sequence array) {
   uint64_t start = TRY(to_relative_index(vm, call[0], array.length, 0));
   uint64_t end = TRY(to_relative_index(vm, call[1], array.length, array.length));
   return copy_range(vm, array.object, start, std::max(start, end) - start);
-}
-
-Result<Value> sort_array(Vm& vm, const Call& call, Sequence array) {
-  TRY(sort_elements(vm, array.object, array.length, call[0]));
-  return array.object;
-}
-
-// https://tc39.es/ecma262/#sec-array.prototype.sort
-Result<Value> array_sort(Vm& vm, const Call& call) {
-  TRY(require_comparator(vm, call[0]));
-  return on_array<sort_array>(vm, call);
-}
-
-Result<Value> sort_copy(Vm& vm, const Call& call, Sequence array) {
-  Array* result = TRY(create_for_copy(vm, array, array.length));
-  TRY(copy_elements(vm, array.object, 0, array.length, result, 0, Holes::ReadThrough));
-  return sort_array(vm, call, {result, array.length, false});
-}
-
-// https://tc39.es/ecma262/#sec-array.prototype.tosorted
-Result<Value> array_to_sorted(Vm& vm, const Call& call) {
-  TRY(require_comparator(vm, call[0]));
-  return on_array<sort_copy>(vm, call);
 }
 
 struct Splice {
@@ -339,6 +290,42 @@ Value create_unscopables(Vm& vm) {
   return names;
 }
 
+// What js/sequence.js leaves to C++.
+
+// (number): ToLength.
+Result<Value> measure(Vm& vm, const Call& call) { return number_of(TRY(to_length(vm, call[0]))); }
+
+// (original, length): ArraySpeciesCreate.
+Result<Value> create_like(Vm& vm, const Call& call) {
+  auto length = static_cast<uint64_t>(call[1].as_number());
+  Value species = TRY(array_species(vm, call[0].as_object()));
+  if (species.is_undefined()) return Array::create_with_length(vm, length);
+  return construct_species(vm, species, length);
+}
+
+// (target, index, element): adds the element, flattened by one level, and gives the next index.
+Result<Value> collect(Vm& vm, const Call& call) {
+  return number_of(TRY(add_flattened(vm, call[0].as_object(), static_cast<uint64_t>(call[1].as_number()), call[2], 1)));
+}
+
+// (receiver, method, comparator, copies)
+Result<Value> sort(Vm& vm, const Call& call) {
+  TRY(require_comparator(vm, call[2]));
+  if (call[0].is_nullish()) return incompatible_receiver(vm, call[1], call[0]);
+  Object* object = TRY(to_object(vm, call[0]));
+  uint64_t length = TRY(get_length(vm, object));
+  if (call[3].as_boolean()) {
+    Object* original = std::exchange(object, TRY(create_for_copy(vm, {object, length}, length)));
+    TRY(copy_elements(vm, original, 0, length, object, 0, Holes::ReadThrough));
+  }
+  TRY(sort_elements(vm, object, length, call[2]));
+  return object;
+}
+
+constexpr SelfHostedModule::Native kNatives[]{
+    {"measure", measure}, {"createLike", create_like}, {"collect", collect}, {"sortElements", sort}};
+constexpr SelfHostedModule kCallingBack{"Array", kNatives};
+
 Object* create_prototype(Vm& vm, Object* prototype) { return make_object<Array>(vm, prototype); }
 
 constexpr PropertySpec kMethods[]{
@@ -346,35 +333,35 @@ constexpr PropertySpec kMethods[]{
     method("concat", array_concat, 1),
     method("copyWithin", on_array<array_copy_within>, 2),
     method("entries", array_iterate<IterationKind::Entries>, 0),
-    method("every", on_array<sequence_every>, 1),
+    method("every", kCallingBack, 1),
     method("fill", on_array<array_fill>, 1),
-    method("filter", on_array<array_filter>, 1),
-    method("find", on_array<sequence_find>, 1),
-    method("findIndex", on_array<sequence_find_index>, 1),
-    method("findLast", on_array<sequence_find_last>, 1),
-    method("findLastIndex", on_array<sequence_find_last_index>, 1),
+    method("filter", kCallingBack, 1),
+    method("find", kCallingBack, 1),
+    method("findIndex", kCallingBack, 1),
+    method("findLast", kCallingBack, 1),
+    method("findLastIndex", kCallingBack, 1),
     method("flat", on_array<array_flat>, 0),
-    method("flatMap", on_array<array_flat_map>, 1),
-    method("forEach", on_array<sequence_for_each>, 1),
+    method("flatMap", kCallingBack, 1),
+    method("forEach", kCallingBack, 1),
     method("includes", on_array<sequence_includes>, 1),
     method("indexOf", on_array<sequence_index_of>, 1),
     method("join", on_array<sequence_join>, 1),
     method("keys", array_iterate<IterationKind::Keys>, 0),
     method("lastIndexOf", on_array<sequence_last_index_of>, 1),
-    method("map", on_array<array_map>, 1),
+    method("map", kCallingBack, 1),
     method("pop", on_array<array_pop>, 0, NativeId::ArrayPop),
     method("push", on_array<array_push>, 1, NativeId::ArrayPush),
-    method("reduce", on_array<sequence_reduce>, 1),
-    method("reduceRight", on_array<sequence_reduce_right>, 1),
+    method("reduce", kCallingBack, 1),
+    method("reduceRight", kCallingBack, 1),
     method("reverse", on_array<array_reverse>, 0),
     method("shift", on_array<array_shift>, 0),
     method("slice", on_array<array_slice>, 2),
-    method("some", on_array<sequence_some>, 1),
-    method("sort", array_sort, 1),
+    method("some", kCallingBack, 1),
+    method("sort", kCallingBack, 1),
     method("splice", on_array<array_splice>, 2),
     method("toLocaleString", on_array<sequence_to_locale_string>, 0),
     method("toReversed", on_array<array_to_reversed>, 0),
-    method("toSorted", array_to_sorted, 1),
+    method("toSorted", kCallingBack, 1),
     method("toSpliced", on_array<array_to_spliced>, 2),
     intrinsic("toString", Intrinsic::ArrayToString),
     method("unshift", on_array<array_unshift>, 1),

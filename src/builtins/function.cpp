@@ -65,11 +65,12 @@ bool is_printable_name(std::string_view name) {
 // https://tc39.es/ecma262/#sec-function.prototype.tostring
 Result<Value> function_to_string(Vm& vm, const Call& call) {
   Object* function = TRY(receiver_function(vm, call));
-  if (function->is<Closure>()) {
+  if (function->is<Closure>() && !static_cast<Closure*>(function)->code->info->is_built_in()) {
     const Code& code = *static_cast<Closure*>(function)->code;
     return String::from_utf8(
         vm, code.source->text.substr(code.info->source_start, code.info->source_end - code.info->source_start));
   }
+  if (function->is<Closure>()) static_cast<Closure*>(function)->materialize(vm);
   Property name = function->ordinary_get_own(vm, Atom::name);
   std::string text = name && name.value.is_string() ? name.value.as_string()->view(vm).to_utf8() : "";
   return String::from_utf8(vm, "function " + (is_printable_name(text) ? text : "") + "() { [native code] }");

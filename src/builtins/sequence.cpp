@@ -12,51 +12,6 @@ namespace retrace {
 
 namespace {
 
-enum class Direction : bool { Forward, Backward };
-
-uint64_t index_of_step(Sequence sequence, Direction direction, uint64_t step) {
-  return direction == Direction::Forward ? step : sequence.length - 1 - step;
-}
-
-// Whether the callback gave that answer for some element.
-Result<bool> any_answers(Vm& vm, const Call& call, Sequence sequence, bool answer) {
-  TRY(require_callable(vm, call[0]));
-  for (uint64_t index = 0; index < sequence.length; ++index) {
-    Value element = TRY(sequence.visit(vm, index));
-    if (!element.is_empty() && to_boolean(TRY(sequence.call_back(vm, call, element, index))) == answer) return true;
-  }
-  return false;
-}
-
-enum class Wanted : bool { Element, Index };
-
-// https://tc39.es/ecma262/#sec-findviapredicate
-Result<Value> find_via_predicate(Vm& vm, const Call& call, Sequence sequence, Direction direction, Wanted wanted) {
-  TRY(require_callable(vm, call[0]));
-  for (uint64_t step = 0; step < sequence.length; ++step) {
-    uint64_t index = index_of_step(sequence, direction, step);
-    Value element = TRY(get_element(vm, sequence.object, index));
-    if (!to_boolean(TRY(sequence.call_back(vm, call, element, index)))) continue;
-    return wanted == Wanted::Element ? element : Value::integer(static_cast<int64_t>(index));
-  }
-  return wanted == Wanted::Element ? Value::undefined() : Value::int32(-1);
-}
-
-Result<Value> reduce(Vm& vm, const Call& call, Sequence sequence, Direction direction) {
-  Object* reducer = TRY(require_callable(vm, call[0]));
-  Value total = call.count > 1 ? call[1] : Value::empty();
-  for (uint64_t step = 0; step < sequence.length; ++step) {
-    uint64_t index = index_of_step(sequence, direction, step);
-    Value element = TRY(sequence.visit(vm, index));
-    if (element.is_empty()) continue;
-    total = total.is_empty() ? element
-                             : TRY(call_function(vm, reducer, Value::undefined(), total, element,
-                                                 Value::integer(static_cast<int64_t>(index)), sequence.object));
-  }
-  if (total.is_empty()) return vm.type_error("Reduce of empty array with no initial value");
-  return total;
-}
-
 // A value to search for, by SameValueZero. Most values are equal to at most three words: a number may be an int32 or a
 // double, and zero may be negative.
 class Needle {
@@ -166,61 +121,6 @@ Result<Value> sequence_at(Vm& vm, const Call& call, Sequence sequence) {
   double index = TRY(to_index_from_either_end(vm, call[0], sequence.length));
   if (index < 0 || index >= static_cast<double>(sequence.length)) return Value::undefined();
   return get_element(vm, sequence.object, static_cast<uint64_t>(index));
-}
-
-// https://tc39.es/ecma262/#sec-array.prototype.every
-Result<Value> sequence_every(Vm& vm, const Call& call, Sequence sequence) {
-  return Value::boolean(!TRY(any_answers(vm, call, sequence, false)));
-}
-
-// https://tc39.es/ecma262/#sec-array.prototype.some
-Result<Value> sequence_some(Vm& vm, const Call& call, Sequence sequence) {
-  return Value::boolean(TRY(any_answers(vm, call, sequence, true)));
-}
-
-// https://tc39.es/ecma262/#sec-array.prototype.foreach
-Result<Value> sequence_for_each(Vm& vm, const Call& call, Sequence sequence) {
-  TRY(require_callable(vm, call[0]));
-  for (uint64_t index = 0; index < sequence.length; ++index) {
-    Value element = TRY(sequence.visit(vm, index));
-    if (!element.is_empty()) TRY(sequence.call_back(vm, call, element, index));
-  }
-  return Value::undefined();
-}
-
-Result<void> filter_into(Vm& vm, const Call& call, Sequence source, Object* target) {
-  for (uint64_t index = 0, kept = 0; index < source.length; ++index) {
-    Value element = TRY(source.visit(vm, index));
-    if (element.is_empty() || !to_boolean(TRY(source.call_back(vm, call, element, index)))) continue;
-    TRY(create_element(vm, target, kept++, element));
-  }
-  return {};
-}
-
-Result<Value> sequence_find(Vm& vm, const Call& call, Sequence sequence) {
-  return find_via_predicate(vm, call, sequence, Direction::Forward, Wanted::Element);
-}
-
-Result<Value> sequence_find_index(Vm& vm, const Call& call, Sequence sequence) {
-  return find_via_predicate(vm, call, sequence, Direction::Forward, Wanted::Index);
-}
-
-Result<Value> sequence_find_last(Vm& vm, const Call& call, Sequence sequence) {
-  return find_via_predicate(vm, call, sequence, Direction::Backward, Wanted::Element);
-}
-
-Result<Value> sequence_find_last_index(Vm& vm, const Call& call, Sequence sequence) {
-  return find_via_predicate(vm, call, sequence, Direction::Backward, Wanted::Index);
-}
-
-// https://tc39.es/ecma262/#sec-array.prototype.reduce
-Result<Value> sequence_reduce(Vm& vm, const Call& call, Sequence sequence) {
-  return reduce(vm, call, sequence, Direction::Forward);
-}
-
-// https://tc39.es/ecma262/#sec-array.prototype.reduceright
-Result<Value> sequence_reduce_right(Vm& vm, const Call& call, Sequence sequence) {
-  return reduce(vm, call, sequence, Direction::Backward);
 }
 
 // https://tc39.es/ecma262/#sec-array.prototype.includes

@@ -1,175 +1,59 @@
-// A comparison may be a call into JavaScript, so the sort is chosen to make few of them: it finds the runs that are
-// already there, extends short ones by binary insertion, gallops through one-sided merges, and merges in the order of
-// Munro and Wild's powersort (ESA 2018). It stays within its arrays whatever the comparator answers.
 #include "builtins/sort.h"
 
 #include <algorithm>
 #include <bit>
+#include <cstring>
 
 #include "builtins/array_like.h"
+#include "builtins/self_hosted.h"
 #include "builtins/text_sort.h"
-#include "runtime/conversions.h"
 
 namespace retrace {
 
 namespace {
 
-// Once a comparison has thrown, all items are equal, and so the sort ends soon without having to ask.
-class Order {
- public:
-  Order(Vm& vm, Value comparator) : vm_(vm), comparator_(comparator) {}
-
-  bool threw() const { return threw_; }
-
-  [[gnu::always_inline]] bool operator()(Value left, Value right) {
-    if (threw_) [[unlikely]]
-      return false;
-    Result<Value> answer = call_function(vm_, comparator_, Value::undefined(), left, right);
-    if (answer.value().is_int32()) [[likely]]
-      return answer.value().as_int32() < 0;
-    return is_negative(answer);
-  }
-
- private:
-  bool is_negative(Result<Value> answer) {
-    Result<double> number = answer.threw() ? Thrown{} : to_number(vm_, answer.value());
-    threw_ = number.threw();
-    return !threw_ && number.value() < 0;
-  }
-
-  Vm& vm_;
-  Value comparator_;
-  bool threw_ = false;
-};
-
-// The first item that fails the test, in a range where those that pass come first.
-template <typename Test>
-Value* bisect(Value* first, Value* last, Test passes) {
-  while (first < last) {
-    Value* middle = first + (last - first) / 2;
-    if (passes(*middle)) {
-      first = middle + 1;
-    } else {
-      last = middle;
-    }
-  }
-  return first;
+uint32_t index_at(const Call& call, size_t position) {
+  Value index = call[position];
+  return static_cast<uint32_t>(index.is_int32() ? index.as_int32() : static_cast<int32_t>(index.as_double()));
 }
 
-// The same, in time that grows with how far the answer is from the start.
-template <typename Test>
-Value* gallop(Value* first, Value* last, Test passes) {
-  ptrdiff_t stride = 1;
-  for (; stride <= last - first && passes(first[stride - 1]); stride *= 2) first += stride;
-  return bisect(first, first + std::min(stride - 1, last - first), passes);
+// (target, at, source, first, last). Gives the end of what it wrote.
+Result<Value> copy_items(Vm& vm, const Call& call) {
+  Object* target = call[0].as_object();
+  uint32_t at = index_at(call, 1), first = index_at(call, 3), count = index_at(call, 4) - first;
+  std::memmove(target->elements_ + at, call[2].as_object()->elements_ + first, count * sizeof(Value));
+  note_elements_written(vm, target, at, count);
+  return Value::integer(at + count);
 }
 
-class MergeSort {
- public:
-  MergeSort(Order& less, std::span<Value> items, Value* scratch) : less_(less), items_(items), scratch_(scratch) {}
+Result<Value> clone_items(Vm& vm, const Call& call) { return Array::create(vm, call[0].as_object()->elements()); }
 
-  Result<void> run(Vm& vm) {
-    struct Pending {
-      Value* first;
-      int power;
-    };
-    Pending stack[64];
-    int depth = 0;
-    Value* end = items_.data() + items_.size();
-    Value* first = items_.data();
-    Value* middle = next_run(first, end);
-    for (;;) {
-      Value* last = middle == end ? end : next_run(middle, end);
-      int power = middle == end ? -1 : boundary_power(first, middle, last);
-      for (; depth > 0 && stack[depth - 1].power > power; first = stack[--depth].first) {
-        merge(stack[depth - 1].first, first, middle);
-      }
-      if (less_.threw()) return Thrown{};
-      TRY(vm.poll());
-      if (middle == end) return {};
-      stack[depth++] = {first, power};
-      first = std::exchange(middle, last);
-    }
+// (first, middle, last, count): how deep in a perfectly balanced merge tree the boundary between two runs would be.
+Result<Value> boundary_power(Vm&, const Call& call) {
+  auto centre = [&](size_t from) {
+    return (uint64_t{index_at(call, from) + index_at(call, from + 1)} << 31) / index_at(call, 3);
+  };
+  return Value::int32(std::countl_zero(static_cast<uint32_t>(centre(0) ^ centre(1))));
+}
+
+constexpr SelfHostedModule::Native kNatives[]{
+    {"copyItems", copy_items}, {"cloneItems", clone_items}, {"boundaryPower", boundary_power}};
+constexpr SelfHostedModule kMergeSort{"MergeSort", kNatives};
+
+Result<void> sort_items(Vm& vm, Array* items, Value comparator) {
+  if (!comparator.is_undefined()) {
+    TRY(call_function(vm, self_hosted_function(vm, kMergeSort, "mergeSort"), Value::undefined(), items, comparator));
+    return {};
   }
-
- private:
-  static constexpr ptrdiff_t kMaxInsertionRun = 32;
-  static constexpr int kWinsBeforeGallop = 7;
-
-  // Runs of this length divide the items nearly evenly into a power of two.
-  ptrdiff_t minimum_run() const {
-    ptrdiff_t length = std::ssize(items_);
-    while (length > kMaxInsertionRun) length = (length + 1) / 2;
-    return length;
-  }
-
-  // Sorts some items from `first` on, and gives their end.
-  Value* next_run(Value* first, Value* end) {
-    Value* last = first + 1;
-    if (last == end) return last;
-    bool descends = less_(*last, *first);
-    do {
-      ++last;
-    } while (last < end && less_(*last, last[-1]) == descends);
-    if (descends) std::reverse(first, last);
-
-    for (Value* goal = first + std::min(minimum_run(), end - first); last < goal; ++last) {
-      Value item = *last;
-      Value* place = bisect(first, last, [&](Value other) { return !less_(item, other); });
-      std::copy_backward(place, last, last + 1);
-      *place = item;
-    }
-    return last;
-  }
-
-  // How deep in a perfectly balanced merge tree the boundary between two neighbouring runs would be.
-  int boundary_power(const Value* first, const Value* middle, const Value* last) const {
-    auto centre = [&](const Value* from, const Value* to) {
-      return (static_cast<uint64_t>((from - items_.data()) + (to - items_.data())) << 31) / items_.size();
-    };
-    return std::countl_zero(static_cast<uint32_t>(centre(first, middle) ^ centre(middle, last)));
-  }
-
-  void merge(Value* first, Value* right, Value* last) {
-    auto stays_before_right = [&](Value item) { return !less_(*right, item); };
-    Value* out = gallop(first, right, stays_before_right);
-    if (out == right) return;
-    Value* left = scratch_;
-    Value* left_end = std::copy(out, right, left);
-    *out++ = *right++;
-    int left_wins = 0, right_wins = 0;
-    while (left < left_end && right < last) {
-      if (left_wins == kWinsBeforeGallop) {
-        Value* stop = gallop(left, left_end, stays_before_right);
-        out = std::copy(std::exchange(left, stop), stop, out);
-        *out++ = *right++;
-        left_wins = 0;
-      } else if (right_wins == kWinsBeforeGallop) {
-        Value* stop = gallop(right, last, [&](Value item) { return less_(item, *left); });
-        out = std::copy(std::exchange(right, stop), stop, out);
-        *out++ = *left++;
-        right_wins = 0;
-      } else {
-        bool takes_right = less_(*right, *left);
-        *out++ = takes_right ? *right++ : *left++;
-        right_wins = takes_right ? right_wins + 1 : 0;
-        left_wins = takes_right ? 0 : left_wins + 1;
-      }
-    }
-    std::copy(left, left_end, out);
-  }
-
-  Order& less_;
-  std::span<Value> items_;
-  Value* scratch_;  // As long as the items.
-};
-
-// The values are the first `count` of `work`, and as many after them are spare.
-Result<void> sort_values(Vm& vm, ValueArray* work, size_t count, Value comparator) {
-  if (comparator.is_undefined()) return sort_as_text(vm, work, count);
-  auto* data = reinterpret_cast<Value*>(&(*work)[0]);
-  Order order(vm, comparator);
-  return MergeSort(order, {data, count}, data + count).run(vm);
+  // No store into `work` needs a barrier. It is filled while it is new, and later its values only change places; a
+  // collection that makes it old makes them all old.
+  uint32_t count = items->dense_length();
+  ValueArray* work = ValueArray::create(vm, 2 * size_t{count});
+  for (uint32_t index = 0; index < count; ++index) (*work)[index].initialize(items->elements_[index]);
+  TRY(sort_as_text(vm, work, count));
+  std::ranges::copy(work->values().first(count), items->elements_);
+  note_elements_written(vm, items, 0, count);
+  return {};
 }
 
 }  // namespace
@@ -191,21 +75,20 @@ Result<void> sort_elements(Vm& vm, Object* object, uint64_t length, Value compar
     }
   }
 
-  // No store into `work` needs a barrier. It is filled while it is new, and later its values only change places; a
-  // collection that makes it old makes them all old.
-  ValueArray* work = ValueArray::create(vm, 2 * size_t{present->dense_length()});
-  size_t count = 0, undefined_count = 0;
+  Array* items = Array::create(vm, present->dense_length());
+  size_t undefined_count = 0;
   for (Value element : present->elements()) {
     if (element.is_undefined()) {
       ++undefined_count;
     } else if (!element.is_empty()) {
-      (*work)[count++].initialize(element);
+      items->push(vm, element);
     }
   }
-  if (count > 1) TRY(sort_values(vm, work, count, comparator));
+  size_t count = items->dense_length();
+  if (count > 1) TRY(sort_items(vm, items, comparator));
 
   uint64_t index = 0;
-  for (; index < count; ++index) TRY(set_element(vm, object, index, (*work)[index]));
+  for (; index < count; ++index) TRY(set_element(vm, object, index, items->elements_[index]));
   for (; index < count + undefined_count; ++index) TRY(set_element(vm, object, index, Value::undefined()));
   for (; index < length; ++index) TRY(delete_element(vm, object, index));
   return {};

@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "builtins/reflection.h"
+#include "builtins/self_hosted.h"
 
 namespace retrace {
 
@@ -74,6 +75,8 @@ Value create_value(Vm& vm, Object* owner, PropertyKey key, const PropertySpec& s
   switch (spec.kind) {
     case PropertySpec::Kind::Method:
       return create_function(vm, spec.entry, "", key, spec.length, spec.id);
+    case PropertySpec::Kind::SelfHosted:
+      return self_hosted_method(vm, *spec.module, spec.key.name, spec.length);
     case PropertySpec::Kind::Accessor:
       return Accessor::create(vm, create_function(vm, spec.entry, "get ", key, 0, spec.id),
                               create_function(vm, spec.setter, "set ", key, 1, NativeId::None));
@@ -167,7 +170,11 @@ void define_globals(Vm& vm, GlobalObject* global) {
 Result<Value> return_receiver(Vm&, const Call& call) { return call.receiver(); }
 
 Thrown incompatible_receiver(Vm& vm, const Call& call) {
-  return vm.type_error("Method {} called on incompatible receiver {}", callee_name(vm, call), call.receiver());
+  return incompatible_receiver(vm, callee_name(vm, call), call.receiver());
+}
+
+Thrown incompatible_receiver(Vm& vm, MessagePart method, Value receiver) {
+  return vm.type_error("Method {} called on incompatible receiver {}", method, receiver);
 }
 
 Result<void> require_new(Vm& vm, const Call& call) {

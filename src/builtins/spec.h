@@ -15,6 +15,8 @@
 
 namespace retrace {
 
+struct SelfHostedModule;
+
 struct KeySpec {
   constexpr KeySpec(const char* text) : name(text) {}
   constexpr KeySpec(WellKnown well_known) : symbol(well_known) {}
@@ -24,7 +26,7 @@ struct KeySpec {
 };
 
 struct PropertySpec {
-  enum class Kind : uint8_t { Method, Accessor, Number, Text, Intrinsic, Alias, Computed };
+  enum class Kind : uint8_t { Method, SelfHosted, Accessor, Number, Text, Intrinsic, Alias, Computed };
 
   KeySpec key;
   Kind kind;
@@ -36,6 +38,7 @@ struct PropertySpec {
   Entry setter = nullptr;
   double number = 0;
   const char* text = nullptr;
+  const SelfHostedModule* module = nullptr;
   Value (*compute)(Vm&) = nullptr;
 };
 
@@ -47,6 +50,10 @@ constexpr PropertySpec method(KeySpec key, Entry entry, uint8_t length, NativeId
           .length = length,
           .id = id,
           .entry = entry};
+}
+// The module's function of the same name.
+constexpr PropertySpec method(KeySpec key, const SelfHostedModule& module, uint8_t length) {
+  return {.key = key, .kind = PropertySpec::Kind::SelfHosted, .length = length, .module = &module};
 }
 constexpr PropertySpec accessor(KeySpec key, Entry get, Entry set, NativeId id = NativeId::None) {
   return {.key = key,
@@ -111,6 +118,7 @@ void define_properties(Vm& vm, Object* object, std::span<const PropertySpec> pro
 
 // The receiver as a T, or a TypeError that names the method being called.
 Thrown incompatible_receiver(Vm& vm, const Call& call);
+Thrown incompatible_receiver(Vm& vm, MessagePart method, Value receiver);
 template <typename T>
 Result<T*> receiver_as(Vm& vm, const Call& call) {
   if (T* object = call.receiver().as_if<T>()) [[likely]]

@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <cstring>
 
+#include "builtins/self_hosted.h"
 #include "builtins/sequence.h"
 #include "builtins/sort.h"
 #include "builtins/species.h"
@@ -26,7 +27,7 @@ Result<TypedArray*> valid_receiver(Vm& vm, const Call& call) {
 template <SequenceMethod* Run>
 Result<Value> on_sequence(Vm& vm, const Call& call) {
   TypedArray* array = TRY(valid_receiver(vm, call));
-  return Run(vm, call, {array, array->length, true});
+  return Run(vm, call, {array, array->length});
 }
 
 Value number_of(uint64_t count) { return Value::integer(static_cast<int64_t>(count)); }
@@ -97,46 +98,12 @@ Result<Value> typed_array_fill(Vm& vm, const Call& call) {
   return array;
 }
 
-// https://tc39.es/ecma262/#sec-%typedarray%.prototype.filter
-Result<Value> typed_array_filter(Vm& vm, const Call& call, Sequence array) {
-  TRY(require_callable(vm, call[0]));
-  Array* kept = Array::create(vm);
-  TRY(filter_into(vm, call, array, kept));
-  TypedArray* result = TRY(species_create(vm, static_cast<TypedArray*>(array.object), kept->length()));
-  TRY(set_from_array_like(vm, result, 0, kept, kept->length()));
-  return result;
-}
-
-// https://tc39.es/ecma262/#sec-%typedarray%.prototype.map
-Result<Value> typed_array_map(Vm& vm, const Call& call, Sequence array) {
-  TRY(require_callable(vm, call[0]));
-  TypedArray* result = TRY(species_create(vm, static_cast<TypedArray*>(array.object), array.length));
-  for (uint64_t index = 0; index < array.length; ++index) {
-    TRY(result->set(vm, index, TRY(array.call_back(vm, call, TRY(array.visit(vm, index)), index))));
-  }
-  return result;
-}
-
 // https://tc39.es/ecma262/#sec-%typedarray%.prototype.reverse
 template <bool Copies>
 Result<Value> typed_array_reverse(Vm& vm, const Call& call) {
   TypedArray* array = TRY(valid_receiver(vm, call));
   if (Copies) array = TRY(copy_typed_array(vm, array, array->type));
   reverse_memory(array);
-  return array;
-}
-
-// https://tc39.es/ecma262/#sec-%typedarray%.prototype.sort
-template <bool Copies>
-Result<Value> typed_array_sort(Vm& vm, const Call& call) {
-  TRY(require_comparator(vm, call[0]));
-  TypedArray* array = TRY(valid_receiver(vm, call));
-  if (Copies) array = TRY(copy_typed_array(vm, array, array->type));
-  if (call[0].is_undefined()) {
-    sort_memory(array);
-  } else {
-    TRY(sort_elements(vm, array, array->length, call[0]));
-  }
   return array;
 }
 
@@ -223,6 +190,48 @@ Result<Value> typed_array_iterate(Vm& vm, const Call& call) {
   return ArrayIterator::create(vm, TRY(valid_receiver(vm, call)), Kind);
 }
 
+// What js/sequence.js leaves to C++.
+
+// The first argument, which is the receiver of the method that the second names.
+Result<TypedArray*> passed_receiver(Vm& vm, const Call& call) {
+  auto* array = call[0].as_if<TypedArray>();
+  if (array == nullptr) return incompatible_receiver(vm, call[1], call[0]);
+  TRY(array->require_in_bounds(vm));
+  return array;
+}
+
+Result<Value> measure(Vm& vm, const Call& call) { return number_of(TRY(passed_receiver(vm, call))->length); }
+
+// (exemplar, length)
+Result<Value> create_like(Vm& vm, const Call& call) {
+  return species_create(vm, call[0].as<TypedArray>(), static_cast<uint64_t>(call[1].as_number()));
+}
+
+// (exemplar, array): a typed array of those elements.
+Result<Value> collect(Vm& vm, const Call& call) {
+  auto* elements = call[1].as<Array>();
+  TypedArray* result = TRY(species_create(vm, call[0].as<TypedArray>(), elements->length()));
+  TRY(set_from_array_like(vm, result, 0, elements, elements->length()));
+  return result;
+}
+
+// (receiver, method, comparator, copies). https://tc39.es/ecma262/#sec-%typedarray%.prototype.sort
+Result<Value> sort(Vm& vm, const Call& call) {
+  TRY(require_comparator(vm, call[2]));
+  TypedArray* array = TRY(passed_receiver(vm, call));
+  if (call[3].as_boolean()) array = TRY(copy_typed_array(vm, array, array->type));
+  if (call[2].is_undefined()) {
+    sort_memory(array);
+  } else {
+    TRY(sort_elements(vm, array, array->length, call[2]));
+  }
+  return array;
+}
+
+constexpr SelfHostedModule::Native kNatives[]{
+    {"measure", measure}, {"createLike", create_like}, {"collect", collect}, {"sortElements", sort}};
+constexpr SelfHostedModule kCallingBack{"TypedArray", kNatives};
+
 constexpr PropertySpec kMethods[]{
     method("at", on_sequence<sequence_at>, 1),
     getter("buffer", typed_array_buffer),
@@ -230,32 +239,32 @@ constexpr PropertySpec kMethods[]{
     getter("byteOffset", typed_array_byte_offset),
     method("copyWithin", typed_array_copy_within, 2),
     method("entries", typed_array_iterate<IterationKind::Entries>, 0),
-    method("every", on_sequence<sequence_every>, 1),
+    method("every", kCallingBack, 1),
     method("fill", typed_array_fill, 1),
-    method("filter", on_sequence<typed_array_filter>, 1),
-    method("find", on_sequence<sequence_find>, 1),
-    method("findIndex", on_sequence<sequence_find_index>, 1),
-    method("findLast", on_sequence<sequence_find_last>, 1),
-    method("findLastIndex", on_sequence<sequence_find_last_index>, 1),
-    method("forEach", on_sequence<sequence_for_each>, 1),
+    method("filter", kCallingBack, 1),
+    method("find", kCallingBack, 1),
+    method("findIndex", kCallingBack, 1),
+    method("findLast", kCallingBack, 1),
+    method("findLastIndex", kCallingBack, 1),
+    method("forEach", kCallingBack, 1),
     method("includes", on_sequence<sequence_includes>, 1),
     method("indexOf", on_sequence<sequence_index_of>, 1),
     method("join", on_sequence<sequence_join>, 1),
     method("keys", typed_array_iterate<IterationKind::Keys>, 0),
     method("lastIndexOf", on_sequence<sequence_last_index_of>, 1),
     getter("length", typed_array_length, NativeId::TypedArrayLength),
-    method("map", on_sequence<typed_array_map>, 1),
-    method("reduce", on_sequence<sequence_reduce>, 1),
-    method("reduceRight", on_sequence<sequence_reduce_right>, 1),
+    method("map", kCallingBack, 1),
+    method("reduce", kCallingBack, 1),
+    method("reduceRight", kCallingBack, 1),
     method("reverse", typed_array_reverse<false>, 0),
     method("set", typed_array_set, 1),
     method("slice", typed_array_slice, 2),
-    method("some", on_sequence<sequence_some>, 1),
-    method("sort", typed_array_sort<false>, 1),
+    method("some", kCallingBack, 1),
+    method("sort", kCallingBack, 1),
     method("subarray", typed_array_subarray, 2),
     method("toLocaleString", on_sequence<sequence_to_locale_string>, 0),
     method("toReversed", typed_array_reverse<true>, 0),
-    method("toSorted", typed_array_sort<true>, 1),
+    method("toSorted", kCallingBack, 1),
     intrinsic("toString", Intrinsic::ArrayToString),
     method("values", typed_array_iterate<IterationKind::Values>, 0),
     method("with", typed_array_with, 2),

@@ -104,6 +104,8 @@ enum class FunctionKind : uint8_t {
 };
 
 struct FunctionInfo {
+  static constexpr uint64_t kFirstBuiltInId = uint64_t{1} << 63;
+
   std::string name;  // WTF-8: the `name` property, where the syntax decides it.
   uint64_t id = 0;   // Unique within the source, and the same whenever that is compiled. Zero for the top level.
   uint32_t source_start = 0, source_end = 0;
@@ -118,6 +120,8 @@ struct FunctionInfo {
   std::shared_ptr<const LazyState> lazy;  // Null for the top level.
   FunctionInfo* loaded_in = nullptr;      // The function around it, while its lazy state is still in the code cache.
 
+  // Of the language's own, though written in JavaScript. Only those that are of kind Method are shown to scripts.
+  bool is_built_in() const { return id >= kFirstBuiltInId; }
   bool is_class() const { return kind == FunctionKind::BaseConstructor || kind == FunctionKind::DerivedConstructor; }
   bool is_constructor() const { return is_class() || (kind == FunctionKind::Normal && !is_async && !is_generator); }
 };

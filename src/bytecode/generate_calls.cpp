@@ -76,7 +76,42 @@ operand::Range Generator::arguments(Register slots, ast::NodeList list) {
   return {slots, static_cast<uint16_t>(next_register_ - slots)};
 }
 
+// What the engine's own built-ins say in place of anything that a script could replace. False if the call is not one.
+//
+//   $call(f, receiver, ...)      f.call(receiver, ...)
+//   $define(object, key, value)  CreateDataPropertyOrThrow, as a statement
+//   $box(value)                  ToObject, except that null and undefined stay as they are
+//   $argumentsFrom(n)            The array that a rest parameter at that place would get, made only if this is reached
+bool Generator::intrinsic(const ast::Call& node, Register result) {
+  if (!compilation_.source->has_intrinsics || !node.callee->is(Kind::Identifier)) return false;
+  std::string_view name = node.callee->as<ast::Identifier>().name->text();
+  ast::NodeList operands = node.arguments;
+  if (name == "$call") {
+    Register slots = call_slots(result);
+    into(*operands[0], slots);
+    into(*operands[1], slots + 1);
+    emit<op::Call>(result, arguments(slots, operands.subspan(2)));
+  } else if (name == "$define") {
+    Register object = value(*operands[0]);
+    Register key = value(*operands[1]);
+    emit<op::Define>(object, key, value(*operands[2]), DefineKind::Field);
+  } else if (name == "$box") {
+    Label end;
+    into(*operands[0], result);
+    jump<op::JumpIfNullish>(end, result, true);
+    emit<op::ToObject>(result, result);
+    bind(end);
+  } else if (name == "$argumentsFrom") {
+    body().needs_frame = true;
+    emit<op::NewRestArray>(result, static_cast<uint32_t>(operands[0]->as<ast::Number>().value));
+  } else {
+    return false;
+  }
+  return true;
+}
+
 void Generator::call(const ast::Call& node, Register result) {
+  if (intrinsic(node, result)) return;
   Register slots = call_slots(result);
   callee_and_receiver(*node.callee, slots);
   if (node.is_optional) jump<op::JumpIfNullish>(*chain_end_, slots, true);

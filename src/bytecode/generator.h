@@ -231,6 +231,7 @@ class Generator : private Emitter {
   Register call_slots(Register result);
   void callee_and_receiver(const Node& callee, Register slots);
   operand::Range arguments(Register slots, ast::NodeList list);
+  bool intrinsic(const ast::Call& node, Register result);
   void call(const ast::Call& node, Register result);
   void construct(Register slots, ast::NodeList list, Register new_target, PositionEntry where, Register result);
   void new_expression(const ast::Call& node, Register result);

@@ -1,6 +1,6 @@
 #include "cache/saved_bytecode.h"
 
-#include "cache/bytecode_format.h"
+#include "bytecode/format.h"
 #include "cache/scope_format.h"
 #include "runtime/vm.h"
 
@@ -54,20 +54,20 @@ std::optional<ByteSpan> SavedBytecode::read(RecordKey key) {
 std::optional<CompileResult> SavedBytecode::load_top_level() {
   std::optional<ByteSpan> bytes = read({RecordKind::TopLevel});
   if (!bytes) return std::nullopt;
-  CompileResult result = read_top_level(Reader(*bytes));
+  CompileResult result = bytecode::read_top_level(Reader(*bytes));
   if (!load_body(*result.function)) return std::nullopt;
   return result;
 }
 
 void SavedBytecode::on_parsed(const CompileResult& result) {
-  if (top_level_.bytes().empty()) write_top_level(top_level_, result);
+  if (top_level_.bytes().empty()) bytecode::write_top_level(top_level_, result);
   summary_ = result.summary;
 }
 
 bool SavedBytecode::load_body(FunctionInfo& function) {
   std::optional<ByteSpan> bytes = read({RecordKind::Body, function.id});
   if (!bytes) return false;
-  read_body(Reader(*bytes), function);
+  bytecode::read_body(Reader(*bytes), function);
   vm_.stats.count("functions.loaded");
   return true;
 }
@@ -106,7 +106,8 @@ std::optional<CompileError> SavedBytecode::parse_after_all(const Source& source)
 void SavedBytecode::save(PackBuilder& builder, const Source& source, const FunctionInfo& function) {
   if (is_damaged_ || has({RecordKind::Body, function.id}) || !saved_.insert(function.id).second) return;
   const FunctionBody& body = *function.body;
-  builder.add({RecordKind::Body, function.id}, [&](Writer& out) { out.may_borrow = true, write_body(out, body); });
+  builder.add({RecordKind::Body, function.id},
+              [&](Writer& out) { out.may_borrow = true, bytecode::write_body(out, body); });
   for (const auto& inner : body.functions) {
     if (inner->body != nullptr) save(builder, source, *inner);
   }

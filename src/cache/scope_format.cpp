@@ -138,7 +138,7 @@ class ScopeReader {
 }  // namespace
 
 void write_summary(Writer& out, const syntax::SourceSummary& summary) {
-  const auto& [names, functions, storage, is_module] = summary;
+  const auto& [names, functions, storage, is_module, has_intrinsics] = summary;
   out(is_module);
   out.count(names.size());
   for (uint32_t id = 0; id < names.size(); ++id) out(names.by_id(id)->text(), names.by_id(id)->is_declared_globally);

@@ -1,6 +1,6 @@
 #include "host/library.h"
 
-#include "cache/image.h"
+#include "bytecode/image.h"
 #include "host/bindings/registry.h"
 #include "host/host.h"
 #include "runtime/code.h"
@@ -13,7 +13,7 @@ namespace retrace::host {
 namespace {
 
 constexpr std::string_view kPrefix = "node:";
-constexpr cache::Image kImage(retrace_library_image);
+constexpr bytecode::Image kImage(retrace_library_image);
 
 bool is_public(std::string_view name) { return !name.starts_with("internal/"); }
 
@@ -34,10 +34,8 @@ Code* load_code(Vm& vm, size_t index) {
   auto* source = vm.make_managed<Source>();
   source->name.append(kPrefix).append(kImage.name(index));
   source->text = kImage.text(index);
-  source->load_built_body = [](bytecode::FunctionInfo& function) {
-    if (function.body == nullptr) kImage.load_body(function);
-  };
-  source->top_level = kImage.load_function(index);
+  source->load_built_body = [](bytecode::FunctionInfo& function) { kImage.load_body(function); };
+  source->top_level = kImage.load(index).function;
   return Code::create(vm, vm.realm, source, source->top_level.get());
 }
 

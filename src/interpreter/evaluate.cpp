@@ -45,8 +45,11 @@ bytecode::CompileRequest request_for(SourceKind kind) {
 }
 
 Source* running_source(Vm& vm) {
-  std::vector<CodePosition> innermost = walk_stack(vm.top_frame, 1);
-  return innermost.empty() ? nullptr : innermost[0].code->source;
+  for (size_t depth = 1;; ++depth) {
+    std::vector<CodePosition> innermost = walk_stack(vm.top_frame, depth);
+    if (innermost.size() < depth) return nullptr;
+    if (!innermost.back().code->info->is_built_in()) return innermost.back().code->source;
+  }
 }
 
 Result<Code*> compile_generated(Vm& vm, std::string text, const bytecode::CompileRequest& request, Source* parent) {

@@ -97,10 +97,14 @@ Result<void> execute(Vm& vm, Code& code, const op::DefineNamed& op, Value object
   return define_cached(vm, object.as_object(), code.key(op.name), value, {&code, &code.caches[op.cache]});
 }
 
-Result<void> execute(Vm& vm, Code&, const op::Define& op, Value object, Value key, Value value) {
+Result<void> execute(Vm& vm, Code& code, const op::Define& op, Value object, Value key, Value value) {
   using bytecode::DefineKind;
-  PropertyKey property = TRY(to_property_key(vm, key));
   auto kind = static_cast<DefineKind>(op.kind);
+  // Where a plain array can simply store an element, defining it is the same.
+  if (Value none; kind == DefineKind::Field && object.is<Array>() &&
+                  FastPaths{vm, code}.run(op::SetElement{}, none, object, key, value))
+    return {};
+  PropertyKey property = TRY(to_property_key(vm, key));
   if (kind == DefineKind::Field) return object.as_object()->create_data_property(vm, property, value);
   PropertyDescriptor descriptor{.enumerable = kind >= DefineKind::EnumerableGetter, .configurable = true};
   if (kind == DefineKind::Method) {

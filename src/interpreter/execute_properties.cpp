@@ -111,6 +111,8 @@ Result<void> execute(Vm& vm, Code& code, const op::SetElement& op, Value object,
 
 Result<Value> execute(Vm& vm, Code&, const op::HasProperty&, Value left, Value right) {
   if (!right.is_object()) return vm.type_error("Cannot use 'in' operator to search for '{}' in {}", left, right);
+  if (left.is_int32() && !right.as_object()->dense_element(static_cast<uint32_t>(left.as_int32())).is_empty())
+    return Value::boolean(true);
   return Value::boolean(TRY(right.as_object()->has(vm, TRY(key_of(vm, left)))));
 }
 

@@ -37,9 +37,7 @@ void add_awaiters(Frame& outermost, size_t limit, std::vector<StackTrace::Entry>
   }
 }
 
-}  // namespace
-
-std::vector<StackTrace::Entry> collect_call_sites(Frame* top, size_t limit) {
+std::vector<StackTrace::Entry> collect_all(Frame* top, size_t limit) {
   std::vector<CodePosition> positions = walk_stack(top, limit + 1);
   std::vector<CodePosition> own;
   std::vector<StackTrace::Entry> entries;
@@ -61,11 +59,27 @@ std::vector<StackTrace::Entry> collect_call_sites(Frame* top, size_t limit) {
   return entries;
 }
 
+bool is_part_of_built_in(const StackTrace::Entry& entry) {
+  return entry.code->info->is_built_in() && entry.code->info->kind != bytecode::FunctionKind::Method;
+}
+
+}  // namespace
+
+std::vector<StackTrace::Entry> collect_call_sites(Frame* top, size_t limit) {
+  for (size_t depth = limit;; depth *= 2) {
+    std::vector<StackTrace::Entry> entries = collect_all(top, depth);
+    bool is_whole = entries.size() < depth;
+    std::erase_if(entries, is_part_of_built_in);
+    if (entries.size() > limit) entries.resize(limit);
+    if (is_whole || entries.size() == limit) return entries;
+  }
+}
+
 CallSite::CallSite(StackTrace::Entry entry)
     : place_(place_of(entry.position())), info_(*entry.code->info), kind_(entry.kind) {
   std::string owner(place_.source->text.substr(info_.owner_start, info_.owner_end - info_.owner_start));
   if (info_.kind == bytecode::FunctionKind::Method) {
-    type_name_ = std::move(owner);
+    type_name_ = has_place() ? std::move(owner) : place_.source->name;
     method_name_ = info_.name;
     return;
   }
@@ -84,8 +98,11 @@ std::string CallSite::qualified(const std::string& name) const {
 }
 
 std::string CallSite::text() const {
-  syntax::SourceLocation where = location();
-  std::string place = file() + ':' + std::to_string(where.line) + ':' + std::to_string(where.column);
+  std::string place = "<anonymous>";
+  if (has_place()) {
+    syntax::SourceLocation where = location();
+    place = file() + ':' + std::to_string(where.line) + ':' + std::to_string(where.column);
+  }
   std::string name = is_constructor() ? function_name() : qualified(info_.name.empty() ? method_name_ : info_.name);
   if (is_constructor()) name = "new " + (name.empty() ? "<anonymous>" : name);
   return (is_async() ? "async " : "") + (name.empty() ? place : name + " (" + place + ')');

@@ -17,6 +17,7 @@ class CallSite {
  public:
   explicit CallSite(StackTrace::Entry entry);
 
+  bool has_place() const { return !info_.is_built_in(); }  // If not, the next four mean nothing.
   uint32_t position() const { return place_.position; }
   syntax::SourceLocation location() const { return place_.source->locate(place_.position); }
   syntax::SourceLocation enclosing_location() const { return place_.source->locate(info_.source_start); }

@@ -50,20 +50,24 @@ Result<Value> ask_call_site(Vm& vm, const Call& call) {
   }
 }
 
+Value if_placed(const CallSite& site, int64_t number) {
+  return site.has_place() ? Value::integer(number) : Value::null();
+}
+
 Value no(const CallSite&) { return Value::boolean(false); }
 Value nothing(const CallSite&) { return Value::null(); }
 Value unknown(const CallSite&) { return Value::undefined(); }
-std::string file_of(const CallSite& site) { return site.file(); }
+std::string file_of(const CallSite& site) { return site.has_place() ? site.file() : ""; }
 std::string function_name_of(const CallSite& site) { return site.function_name(); }
 std::string method_name_of(const CallSite& site) { return site.method_name(); }
 std::string type_name_of(const CallSite& site) { return site.type_name(); }
 std::string text_of(const CallSite& site) { return site.text(); }
-Value line_of(const CallSite& site) { return Value::integer(site.location().line); }
-Value column_of(const CallSite& site) { return Value::integer(site.location().column); }
-Value enclosing_line_of(const CallSite& site) { return Value::integer(site.enclosing_location().line); }
-Value enclosing_column_of(const CallSite& site) { return Value::integer(site.enclosing_location().column); }
+Value line_of(const CallSite& site) { return if_placed(site, site.location().line); }
+Value column_of(const CallSite& site) { return if_placed(site, site.location().column); }
+Value enclosing_line_of(const CallSite& site) { return if_placed(site, site.enclosing_location().line); }
+Value enclosing_column_of(const CallSite& site) { return if_placed(site, site.enclosing_location().column); }
 Value is_async_site(const CallSite& site) { return Value::boolean(site.is_async()); }
-Value position_of(const CallSite& site) { return Value::integer(site.position()); }
+Value position_of(const CallSite& site) { return Value::integer(site.has_place() ? site.position() : 0); }
 Value is_constructor_site(const CallSite& site) { return Value::boolean(site.is_constructor()); }
 Value is_eval_site(const CallSite& site) { return Value::boolean(site.is_eval()); }
 Value is_top_level_site(const CallSite& site) {

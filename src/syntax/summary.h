@@ -72,6 +72,7 @@ struct SourceSummary {
   std::deque<FunctionSummary> functions;  // In source order.
   Arena free_names;
   bool is_module = false;
+  bool has_intrinsics = false;  // For the engine's own built-ins, and so never saved.
 };
 
 }  // namespace retrace::syntax

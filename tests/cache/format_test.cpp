@@ -2,8 +2,8 @@
 #include <set>
 
 #include "bytecode/compiled.h"
+#include "bytecode/format.h"
 #include "bytecode/printer.h"
-#include "cache/bytecode_format.h"
 #include "cache/scope_format.h"
 
 namespace retrace::cache {

@@ -1,4 +1,4 @@
-#include "cache/bytecode_format.h"
+#include "bytecode/format.h"
 
 namespace retrace {
 
@@ -78,15 +78,15 @@ struct Fields<ModuleInfo::Hoisted> : TwoFields {};
 
 }  // namespace retrace
 
-namespace retrace::cache {
+namespace retrace::bytecode {
 
-void write_top_level(Writer& out, const bytecode::CompileResult& result) {
+void write_top_level(Writer& out, const CompileResult& result) {
   out(*result.function, result.module != nullptr);
   if (result.module != nullptr) out(*result.module);
 }
 
-bytecode::CompileResult read_top_level(Reader in) {
-  bytecode::CompileResult result;
+CompileResult read_top_level(Reader in) {
+  CompileResult result;
   result.function = std::make_unique<FunctionInfo>(in.read<FunctionInfo>());
   if (in.read<bool>()) result.module = std::make_unique<ModuleInfo>(in.read<ModuleInfo>());
   return result;
@@ -112,4 +112,4 @@ void read_body(Reader in, FunctionInfo& function) {
   }
 }
 
-}  // namespace retrace::cache
+}  // namespace retrace::bytecode

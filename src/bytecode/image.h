@@ -2,8 +2,8 @@
 //
 //   counts | modules, sorted by name | functions | names | records | texts
 //
-// A module is one function. Ids are renumbered across the image, so that an id finds its function's record. Nothing is
-// touched until it is asked for, and a text only for a stack trace or a function's toString().
+// A module is one function, or an ES module. Ids are renumbered across the image, so that an id finds its function's
+// record. Nothing is touched until it is asked for, and a text only for a stack trace or a function's toString().
 #pragma once
 
 #include <optional>
@@ -15,17 +15,17 @@
 #include "base/archive.h"
 #include "bytecode/compiler.h"
 
-namespace retrace::cache {
+namespace retrace::bytecode {
 
 class Image {
  public:
   struct Input {
     std::string name;
     std::string text;
-    std::unique_ptr<bytecode::FunctionInfo> function;  // It and all inside it have their bodies.
+    CompileResult compiled;  // All its functions have their bodies.
   };
 
-  static std::vector<uint8_t> build(std::span<Input> modules);
+  static std::vector<uint8_t> build(std::span<Input> modules, uint64_t first_id);
 
   explicit constexpr Image(const uint8_t* bytes) : bytes_(bytes) {}
 
@@ -33,8 +33,8 @@ class Image {
   std::optional<size_t> find(std::string_view name) const;
   std::string_view name(size_t module) const { return text_at(modules()[module].name); }
   std::string_view text(size_t module) const { return text_at(modules()[module].text); }  // A NUL byte follows it.
-  std::unique_ptr<bytecode::FunctionInfo> load_function(size_t module) const;
-  void load_body(bytecode::FunctionInfo& function) const;
+  CompileResult load(size_t module) const;                                                // Without a body.
+  void load_body(FunctionInfo& function) const;                                           // Unless it has one.
 
  private:
   struct Range {
@@ -42,6 +42,7 @@ class Image {
   };
   struct Counts {
     uint32_t modules, functions;
+    uint64_t first_id;
   };
   struct Module {
     Range name, function, text;
@@ -57,4 +58,4 @@ class Image {
   const uint8_t* bytes_;
 };
 
-}  // namespace retrace::cache
+}  // namespace retrace::bytecode

@@ -1,29 +1,27 @@
-#include "cache/image.h"
+#include "bytecode/image.h"
 
 #include <algorithm>
 
-#include "cache/bytecode_format.h"
+#include "bytecode/format.h"
 
-namespace retrace::cache {
-
-using bytecode::FunctionInfo;
+namespace retrace::bytecode {
 
 namespace {
 
-void renumber(FunctionInfo& function, std::vector<const FunctionInfo*>& all) {
-  function.id = all.size();
+void renumber(FunctionInfo& function, uint64_t first_id, std::vector<const FunctionInfo*>& all) {
+  function.id = first_id + all.size();
   all.push_back(&function);
-  for (const auto& inner : function.body->functions) renumber(*inner, all);
+  for (const auto& inner : function.body->functions) renumber(*inner, first_id, all);
 }
 
 }  // namespace
 
-std::vector<uint8_t> Image::build(std::span<Input> modules) {
+std::vector<uint8_t> Image::build(std::span<Input> modules, uint64_t first_id) {
   std::ranges::sort(modules, {}, &Input::name);
   std::vector<const FunctionInfo*> functions;
-  for (Input& module : modules) renumber(*module.function, functions);
+  for (Input& module : modules) renumber(*module.compiled.function, first_id, functions);
 
-  Counts counts{static_cast<uint32_t>(modules.size()), static_cast<uint32_t>(functions.size())};
+  Counts counts{static_cast<uint32_t>(modules.size()), static_cast<uint32_t>(functions.size()), first_id};
   std::vector<Module> rows(modules.size());
   std::vector<Range> bodies(functions.size());
   size_t start = sizeof(Counts) + rows.size() * sizeof(Module) + bodies.size() * sizeof(Range);
@@ -36,10 +34,9 @@ std::vector<uint8_t> Image::build(std::span<Input> modules) {
   };
   for (size_t i = 0; i < rows.size(); ++i) rows[i].name = add([&] { out.append(bytes_of(modules[i].name)); });
   for (size_t i = 0; i < rows.size(); ++i) {
-    size_t first = modules[i].function->id;
-    size_t end = i + 1 < rows.size() ? modules[i + 1].function->id : functions.size();
-    bytecode::CompileResult result{std::move(modules[i].function), nullptr, {}};
-    rows[i].function = add([&] { write_top_level(out, result); });
+    size_t first = modules[i].compiled.function->id - first_id;
+    size_t end = i + 1 < rows.size() ? modules[i + 1].compiled.function->id - first_id : functions.size();
+    rows[i].function = add([&] { write_top_level(out, modules[i].compiled); });
     for (size_t id = first; id < end; ++id) bodies[id] = add([&] { write_body(out, *functions[id]->body); });
   }
   for (size_t i = 0; i < rows.size(); ++i) {
@@ -62,13 +59,12 @@ std::optional<size_t> Image::find(std::string_view name) const {
   return found - all.begin();
 }
 
-std::unique_ptr<FunctionInfo> Image::load_function(size_t module) const {
-  return read_top_level(Reader(bytes_at(modules()[module].function))).function;
-}
+CompileResult Image::load(size_t module) const { return read_top_level(Reader(bytes_at(modules()[module].function))); }
 
 void Image::load_body(FunctionInfo& function) const {
+  if (function.body != nullptr) return;
   const auto* bodies = reinterpret_cast<const Range*>(modules().data() + size());
-  read_body(Reader(bytes_at(bodies[function.id])), function);
+  read_body(Reader(bytes_at(bodies[function.id - counts().first_id])), function);
 }
 
-}  // namespace retrace::cache
+}  // namespace retrace::bytecode
