@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cstring>
 
+#include "interpreter/mapped_arguments.h"
 #include "runtime/elements.h"
 #include "runtime/typed_array.h"
 
@@ -93,6 +94,7 @@ Result<Value> get_element_slowly(Vm& vm, Object* object, uint64_t index) {
 Result<Value> find_element_slowly(Vm& vm, Object* object, uint64_t index) {
   TRY(vm.poll());
   if (object->is<TypedArray>()) return typed_element(vm, object, index, Value::empty());
+  if (Value argument = peek_mapped_argument(object, index); !argument.is_empty()) return argument;
   if (is_surely_absent(vm, object, index)) return Value::empty();
   PropertyKey key = PropertyKey::from_integer(vm, index);
   if (!TRY(object->has(vm, key))) return Value::empty();

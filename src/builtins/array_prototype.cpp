@@ -63,7 +63,9 @@ Result<Object*> species_create(Vm& vm, Object* original, uint64_t length, uint64
 }
 
 Result<Value> copy_range(Vm& vm, Object* source, uint64_t start, uint64_t count) {
-  Object* result = TRY(species_create(vm, source, count, std::min<uint64_t>(count, source->dense_length())));
+  constexpr uint32_t kLeastRoom = 8;  // A mapped `arguments` has no dense elements.
+  uint64_t room = std::min<uint64_t>(count, std::max(source->dense_length(), kLeastRoom));
+  Object* result = TRY(species_create(vm, source, count, room));
   TRY(copy_elements(vm, source, start, count, result, 0, Holes::Keep));
   TRY(set_length(vm, result, count));
   return result;

@@ -1,6 +1,9 @@
 #include "builtins/reflection.h"
 
 #include <algorithm>
+#include <array>
+
+#include "interpreter/mapped_arguments.h"
 
 namespace retrace {
 
@@ -55,6 +58,14 @@ Result<Value> call_with_array_like(Vm& vm, Object* function, Value receiver, Val
   if (const Object* object = array_like.as_if<Object>();
       object != nullptr && is_packed_list(vm, array_like.as_object())) {
     return call_with_list(vm, function, receiver, object->elements());
+  }
+  if (array_like.is_kind(CellKind::MappedArguments)) {
+    std::array<Value, 16> few;
+    uint32_t count = 0;
+    while (count < few.size() && !(few[count] = peek_mapped_argument(array_like.as_object(), count)).is_empty())
+      ++count;
+    if (array_like.as_object()->ordinary_get_own(vm, Atom::length).value == Value::integer(count))
+      return call_with_list(vm, function, receiver, std::span(few).first(count));
   }
   RootedValues arguments(vm);
   TRY(list_from_array_like(vm, array_like, arguments));

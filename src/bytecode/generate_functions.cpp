@@ -1,6 +1,7 @@
 // A function's entry and exit, and the closures that it creates.
 #include <algorithm>
 
+#include "bytecode/arguments_aliasing.h"
 #include "bytecode/generator.h"
 
 namespace retrace::bytecode {
@@ -144,7 +145,21 @@ void Generator::finish_return(Register value) {
   }
 }
 
+// Moves the parameters to the scope, if `arguments` has to alias them.
+bool Generator::map_parameters(const Scope& scope) {
+  if (header_.is_strict || !code_.has_simple_parameters) return false;
+  const Variable* object = scope.variables;
+  while (object && object->kind != VariableKind::Arguments) object = object->next;
+  if (!object || !object->is_used || !may_observe_aliasing(code_, *object)) return false;
+  for (const Node* parameter : code_.parameters) {
+    Variable* variable = parameter_variable(parameter);
+    variable->is_captured = variable->is_assigned = true;
+  }
+  return true;
+}
+
 void Generator::enter_function_scope(Scope* scope, ast::NodeList parameters) {
+  bool is_mapped = map_parameters(*scope);
   Register incoming = kFirstParameter;
   for (const Node* parameter : parameters) {
     Variable* variable = parameter_variable(parameter);
@@ -153,7 +168,7 @@ void Generator::enter_function_scope(Scope* scope, ast::NodeList parameters) {
   }
   allocate_scope(scope);
   for (Variable* variable = scope->variables; variable; variable = variable->next) {
-    if (variable->kind == VariableKind::Arguments) make_arguments(*variable);
+    if (variable->kind == VariableKind::Arguments) make_arguments(*variable, is_mapped);
     if (variable->kind == VariableKind::Implicit || variable->kind == VariableKind::FunctionName)
       bind_implicit(*variable);
   }
@@ -179,7 +194,7 @@ void Generator::bind_implicit(Variable& variable) {
   }
 }
 
-void Generator::make_arguments(Variable& variable) {
+void Generator::make_arguments(Variable& variable, bool is_mapped) {
   if (!variable.is_used) return;
   Temporaries temporaries(*this);
   Register object = variable.is_captured ? new_register() : static_cast<Register>(variable.location);
@@ -190,7 +205,7 @@ void Generator::make_arguments(Variable& variable) {
     // Of parameters with one name, only the last is mapped.
     std::vector<uint32_t>& slots = body().parameter_slots;
     std::vector<bool> is_taken(code_.scope->size);
-    slots.resize(code_.parameters.size(), FunctionBody::kUnmapped);
+    slots.resize(is_mapped ? code_.parameters.size() : 0, FunctionBody::kUnmapped);
     for (size_t i = slots.size(); i-- > 0;) {
       uint32_t slot = parameter_variable(code_.parameters[i])->location;
       if (!is_taken[slot]) slots[i] = slot;

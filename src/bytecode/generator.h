@@ -160,7 +160,8 @@ class Generator : private Emitter {
   void enter_function_scope(Scope* scope, ast::NodeList parameters);
   void bind_implicit(Variable& variable);
   void bind_parameters();
-  void make_arguments(Variable& variable);
+  bool map_parameters(const Scope& scope);
+  void make_arguments(Variable& variable, bool is_mapped);
   void finish_return(Register value);
   uint32_t add_function(const ast::Function& function, std::string_view name, Surroundings surroundings);
   void closure(const ast::Function& function, std::string_view name, Register result, uint32_t created_at);

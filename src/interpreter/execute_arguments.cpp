@@ -6,6 +6,7 @@
 
 #include "interpreter/execute.h"
 #include "interpreter/fast_paths.h"
+#include "interpreter/mapped_arguments.h"
 #include "runtime/elements.h"
 
 namespace retrace {
@@ -52,11 +53,8 @@ Result<Property> mapped_get_own(Vm& vm, Object* object, PropertyKey key) {
 }
 
 Result<Value> mapped_get(Vm& vm, Object* object, PropertyKey key, Value receiver) {
-  Parameters& parameters = parameters_of(object);
-  const Parameters::Entry* entry = parameters.find(key);
-  if (Property own = entry != nullptr ? parameters.read(*entry) : Property{}; own && !own.is_accessor())
-    return own.value;
-  return object->ordinary_get(vm, key, receiver);
+  Value own = key.is_index() ? peek_mapped_argument(object, key.as_index()) : Value::empty();
+  return own.is_empty() ? object->ordinary_get(vm, key, receiver) : own;
 }
 
 Result<bool> mapped_define_own(Vm& vm, Object* object, PropertyKey key, const PropertyDescriptor& descriptor) {
@@ -139,6 +137,13 @@ Object* create_unmapped(Vm& vm, const Shape* shape, const Call& call, Value call
 }
 
 }  // namespace
+
+Value peek_mapped_argument(Object* object, uint64_t index) {
+  if (object->kind != CellKind::MappedArguments || index >= parameters_of(object).count) return Value::empty();
+  Parameters& parameters = parameters_of(object);
+  Property own = parameters.read(parameters.entries()[index]);
+  return own.is_accessor() ? Value::empty() : own.value;
+}
 
 Shape* arguments_shape(Vm& vm, bool has_callee) {
   return has_callee ? shape_for<UnmappedArguments>(vm, state_of(vm).sloppy_shape, kHidden)

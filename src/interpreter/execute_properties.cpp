@@ -1,6 +1,7 @@
 // Reading, writing and deleting properties: named, computed, through `super`, and private.
 #include "interpreter/execute.h"
 #include "interpreter/fast_paths.h"
+#include "interpreter/mapped_arguments.h"
 #include "interpreter/subject.h"
 #include "runtime/named_properties.h"
 #include "runtime/operations.h"
@@ -83,6 +84,8 @@ Result<Value> execute(Vm& vm, Code& code, const op::GetElement& op, Value object
     if (object.is_string() && property.as_index() < object.as_string()->length())
       return String::from_code_unit(vm, object.as_string()->view(vm)[property.as_index()]);
     if (!object.is_object()) return get_property(vm, object, property);
+    if (Value argument = peek_mapped_argument(object.as_object(), property.as_index()); !argument.is_empty())
+      return argument;
     if (FastPaths{vm, code}.has_plain_holes(object.as_object())) return Value::undefined();
   } else if (!object.is_object() || is_worth_caching(vm, object.as_object(), property)) {
     return get_cached(vm, object, property);

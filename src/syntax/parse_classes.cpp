@@ -149,7 +149,7 @@ void Parser::class_initializer_part(ClassState& state, ast::Property& element) {
     advance();
     element.value = make<ast::Block>(Kind::Block, start, nullptr, statements_to_brace());
   }
-  scopes_.close_function(header, true);
+  scopes_.close_function(header);
 }
 
 void Parser::declare_private(ClassState& state, ast::Property& element) {

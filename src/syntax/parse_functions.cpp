@@ -138,7 +138,7 @@ ast::FunctionCode* Parser::function_code(FunctionHeader& header, std::span<const
   region_variables_.resize(region);
   header = function_.header;
   header.end = previous_end();
-  free_names = scopes_.close_function(header, code.has_simple_parameters);
+  free_names = scopes_.close_function(header);
   function_ = outer;
   return &code;
 }

@@ -100,7 +100,7 @@ ParseResult Parser::finish(ast::FunctionCode& code, size_t first_statement) {
   ParseResult result;
   code.body = take(nodes_, first_statement);
   function_.header.end = position();
-  for (const ScopeAnalyzer::Use& use : scopes_.close_function(function_.header, true)) {
+  for (const ScopeAnalyzer::Use& use : scopes_.close_function(function_.header)) {
     if (use.name->is_private()) result.free_private_names.emplace_back(use.name, use.position);
   }
   for (const ModuleSyntax::LocalExport& entry : module_.local_exports) {

@@ -182,16 +182,7 @@ Variable* ScopeAnalyzer::declare_implicit(Name* name, FunctionHeader& header) {
   return add(current_, name, kind, 0, &name->binding);
 }
 
-// A sloppy function's `arguments` aliases its parameters, which then have to live where the object can reach them.
-void ScopeAnalyzer::map_arguments() {
-  const Variable* arguments = find_here(names_.known().arguments);
-  if (!arguments || arguments->kind != VariableKind::Arguments) return;
-  for (Variable* variable = current_->variables; variable; variable = variable->next) {
-    if (variable->kind == VariableKind::Parameter) variable->is_captured = variable->is_assigned = true;
-  }
-}
-
-std::span<const ScopeAnalyzer::Use> ScopeAnalyzer::close_function(FunctionHeader& header, bool has_simple_parameters) {
+std::span<const ScopeAnalyzer::Use> ScopeAnalyzer::close_function(FunctionHeader& header) {
   const NameTable::Known& known = names_.known();
   bool has_arguments = header.syntax != FunctionSyntax::Arrow && !is_top_level(header.syntax);
   if (block_functions_.size() > current_->first_block_function) {
@@ -234,7 +225,6 @@ std::span<const ScopeAnalyzer::Use> ScopeAnalyzer::close_function(FunctionHeader
     uses_[name->note.value].is_assigned |= use.node ? use.node->is_assigned : use.is_assigned;
   }
   uses_.resize(kept);
-  if (!header.is_strict && has_simple_parameters) map_arguments();
   header.has_eval |= current_->has_eval;
   pop();
   return std::span(uses_).subspan(first);

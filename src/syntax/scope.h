@@ -117,7 +117,7 @@ class ScopeAnalyzer {
   Scope* open(ScopeKind kind, uint32_t start);
   void close();
   // Closes a Function scope, and fills in what the header says about its contents. Gives the function's free names.
-  std::span<const Use> close_function(FunctionHeader& header, bool has_simple_parameters);
+  std::span<const Use> close_function(FunctionHeader& header);
 
   // Null if the name is taken.
   Variable* declare(Name* name, VariableKind kind, uint32_t position);
@@ -146,7 +146,6 @@ class ScopeAnalyzer {
   Variable* declare_implicit(Name* name, FunctionHeader& header);
   void settle_block_functions();
   void copy_parameters_to_vars();
-  void map_arguments();
   void bind(const Use& use, Variable* variable);
   void pop();
 

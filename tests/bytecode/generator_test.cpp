@@ -37,6 +37,24 @@ TEST(Generator, AnOperandIsCopiedOnlyIfItIsAssignedBeforeItsUse) {
 )");
 }
 
+TEST(Generator, ArgumentsAliasesTheParametersOnlyIfThatCouldShow) {
+  auto is_aliased = [](const std::string& body) {
+    return !compile_function("function f(a) {" + body + "}")->body->parameter_slots.empty();
+  };
+  for (const char* body : {
+           "return arguments.length + g(...arguments) + a",
+           "return a.apply(this, arguments)",
+           "if (a) return g(arguments); return a",
+           "var b = arguments.length > 1 && arguments[1] !== undefined ? arguments[1] : 0; return () => a + b",
+           "for (let i = 1; i < arguments.length; i++) a.push(arguments[i])",
+           "for (var n = arguments.length, rest = [], i = 1; i < n; i++) rest[i - 1] = arguments[i]; return a",
+           "'use strict'; g(arguments); return a",
+       })
+    EXPECT_FALSE(is_aliased(body)) << body;
+  for (const char* body : {"a = 1; return arguments[0]", "g(arguments); return a", "return arguments[1] + a"})
+    EXPECT_TRUE(is_aliased(body)) << body;
+}
+
 TEST(Generator, ConditionsBecomeJumps) {
   EXPECT_EQ(code_of("function f(a, b) { if (a == null || !(b < a) && b !== undefined) return a; return b }"), R"(
      0  JumpIfNullish r4, 1, @32

@@ -51,12 +51,6 @@ TEST(Scopes, ADirectEvalMayDoAnything) {
   EXPECT_EQ(variables_of("(a) => { (0, eval)(''); eval?.('') }"), "a");
 }
 
-TEST(Scopes, OnlyAMappedArgumentsObjectCapturesTheParameters) {
-  EXPECT_EQ(variables_of("function f(a) { g(arguments) }"), "a captured assigned, arguments");
-  EXPECT_EQ(variables_of("function f(a) { 'use strict'; g(arguments) }"), "a, arguments");
-  EXPECT_EQ(variables_of("function f(a, ...b) { g(arguments) }"), "a, b, arguments");
-}
-
 TEST(Scopes, ImplicitVariablesExistOnlyWhereUsed) {
   EXPECT_EQ(variables_of("x = function self() {}"), "");
   EXPECT_EQ(variables_of("x = function self() { self; () => this }"), "self, this captured");
