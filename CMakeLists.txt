@@ -14,6 +14,7 @@ set(RETRACE_QUICKJS "" CACHE PATH "Where QuickJS is installed, to build the benc
 include(cmake/compiler.cmake)
 include(cmake/dependencies.cmake)
 include(cmake/layers.cmake)
+include(cmake/images.cmake)
 
 # From the bottom up: a layer may include only those before it. scripts/check-layers reads the order from here.
 retrace_layer(base)
@@ -35,6 +36,10 @@ if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
   endif()
 endif()
 retrace_layer(builtins)
+retrace_built_in_module(Array sequence.js false)
+retrace_built_in_module(TypedArray sequence.js true)
+retrace_built_in_module(MergeSort merge_sort.js false)
+retrace_image(builtins built_ins ${PROJECT_BINARY_DIR}/built_ins ${built_in_sources})
 if(RETRACE_JIT)
   retrace_layer(jit)
 endif()
@@ -46,12 +51,12 @@ if(NOT PROJECT_IS_TOP_LEVEL)
   return()  # As a part of another project, this is the library alone.
 endif()
 
-retrace_layer(precompiler COMMAND retrace_precompiler)
 retrace_layer(host)
 retrace_link_libraries(retrace_host PUBLIC uv z zstd brotlienc brotlidec brotlicommon)
 set_source_files_properties(src/host/bindings/process.cpp PROPERTIES COMPILE_DEFINITIONS
   RETRACE_VERSION="${PROJECT_VERSION}")
-include(cmake/library.cmake)
+file(GLOB_RECURSE library_sources CONFIGURE_DEPENDS src/host/lib/*.js)
+retrace_image(host library ${PROJECT_SOURCE_DIR}/src/host/lib ${library_sources})
 retrace_layer(cli COMMAND retrace DEFINITIONS RETRACE_VERSION="${PROJECT_VERSION}")
 
 if(RETRACE_TESTS)

@@ -6,6 +6,7 @@ foreach(folder IN LISTS retrace_layers)
   get_target_property(sources retrace_${folder} SOURCES)
   target_sources(retrace_library PRIVATE ${sources})
 endforeach()
+add_dependencies(retrace_library retrace_built_ins_image)
 set_target_properties(retrace_library PROPERTIES
   OUTPUT_NAME retrace EXPORT_NAME retrace CXX_VISIBILITY_PRESET hidden VISIBILITY_INLINES_HIDDEN ON)
 if(PROJECT_IS_TOP_LEVEL AND NOT RETRACE_INSTALL)

@@ -1,4 +1,4 @@
-// What the precompiler made of src/host/lib. The assembler runs in the build's folder.
+// What the precompiler made of src/host/lib.
   .section .rodata.library, "a"
   .balign 8
   .globl retrace_library_image
