@@ -58,10 +58,14 @@ class Observer {
         break;
       case Opcode::GetElement:
       case Opcode::SetElement:
+      case Opcode::Define:
       case Opcode::GetPrivate:
       case Opcode::SetPrivate:
       case Opcode::DefinePrivate:
         observe_element();
+        break;
+      case Opcode::HasProperty:
+        require(is_object(in_[1]) && !in_[1].as_object()->dense_element(index_of(in_[0])).is_empty());
         break;
       case Opcode::IteratorStep:
         observe_iterator_step();
@@ -151,7 +155,7 @@ class Observer {
   }
 
   void observe_element() {
-    bool is_store = instruction_.opcode == Opcode::SetElement;
+    bool is_store = instruction_.opcode == Opcode::SetElement || instruction_.opcode == Opcode::Define;
     if (in_[1].is_symbol()) key_ = in_[1].as_cell();
     if (in_[0].is_string() && !is_store) return observe_character(in_[0], in_[1], true);
     if (note_shape() == nullptr || !in_[1].is_number()) return;

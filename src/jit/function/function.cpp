@@ -119,7 +119,7 @@ void Function::route_calls() {
   }
   const uint8_t* entry =
       has_variants() && groups_.value()[*open_group_].is_invariant() ? retrace_select_variant : generic().call_entry;
-  code.machine_entry = entry != nullptr ? reinterpret_cast<Entry>(entry) : interpret;
+  code.machine_entry = entry != nullptr ? std::bit_cast<Entry>(entry) : interpret;
   code.entry = entry != nullptr ? enter_compiled : interpret;
   code.call_countdown = 0;
 }

@@ -36,7 +36,7 @@ bool Lowering::lower_get_element() {
 bool Lowering::lower_set_element() {
   return in_[1].is(types::kNumber) && dispatch_on_shape(in_[0], [&](Node* shape, Node* object) {
            if (cell_of<Shape>(shape)->object_class().kind == CellKind::TypedArray)
-             return lower_typed_store(shape, object);
+             return instruction_->opcode == Opcode::SetElement && lower_typed_store(shape, object);
            if (!assume_plain_elements(shape)) return false;
            Node* index = as_index(in_[1]);
            // Knowing that it is a number saves the write barrier.

@@ -28,6 +28,13 @@ bool Lowering::lower_property() {
       return lower_keyed() || lower_get_element();
     case Opcode::SetElement:
       return lower_keyed() || lower_set_element();
+    case Opcode::Define:
+      return static_cast<bytecode::DefineKind>(instruction_->as<op::Define>().kind) == bytecode::DefineKind::Field &&
+             lower_set_element();
+    case Opcode::HasProperty:
+      if (site_->is_generic() || !in_[0].is(types::kNumber) || !in_[1].is(types::kObject)) return false;
+      load_present_element(guarded(in_[1], types::kObject), as_index(in_[0]));
+      return give(ir_.boolean(true));
     case Opcode::GetPrivate:
     case Opcode::SetPrivate:
     case Opcode::DefinePrivate:
