@@ -169,7 +169,7 @@ class CachedFunctions(CompilerTest):
         function scale(n) { return n * 3; }
         const [, , count, last] = process.argv;
         const opaque = new Proxy(scale, {});
-        new Array(Number(count)).fill(1).forEach(opaque);
+        Array.from(new Array(Number(count)).fill(1), opaque);
         console.log(scale(JSON.parse(last)));
         """))
 

@@ -13,7 +13,7 @@ std::string nested_loops(int depth) {
   }
   return fmt::format(
       "function nest() {{ var sum = 0; {} return sum; }}"
-      "new Array(2000).fill().forEach(() => {{ if (nest() != {}) throw 0; }});",
+      "Array.from({{ length: 2000 }}, () => {{ if (nest() != {}) throw 0; }});",
       body, 1 << depth);
 }
 
