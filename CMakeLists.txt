@@ -58,6 +58,9 @@ set_source_files_properties(src/host/bindings/process.cpp PROPERTIES COMPILE_DEF
 file(GLOB_RECURSE library_sources CONFIGURE_DEPENDS src/host/lib/*.js)
 retrace_image(host library ${PROJECT_SOURCE_DIR}/src/host/lib ${library_sources})
 retrace_layer(cli COMMAND retrace DEFINITIONS RETRACE_VERSION="${PROJECT_VERSION}")
+if(RETRACE_FAST_START)
+  include(cmake/start_up.cmake)
+endif()
 
 if(RETRACE_TESTS)
   include(cmake/tests.cmake)
