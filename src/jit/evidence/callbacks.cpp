@@ -182,4 +182,16 @@ std::vector<CallbackGroup> find_callbacks(const Code& code) {
   return code.body->code.size() <= kLargestExamined ? CallbackFinder(code).run() : std::vector<CallbackGroup>();
 }
 
+std::optional<Variable> nearest_captured_callback(const Code& code) {
+  std::optional<Variable> nearest;
+  for (const CallbackGroup& group : find_callbacks(code)) {
+    if (group.is_captured_constant() && (!nearest || group.variable.depth < nearest->depth)) nearest = group.variable;
+  }
+  return nearest;
+}
+
+bool can_specialize_on(const Closure* callback, const Code& owner) {
+  return callback != nullptr && callback->code->is_prepared() && callback->code->realm == owner.realm;
+}
+
 }  // namespace retrace::jit

@@ -46,8 +46,13 @@ struct CallbackGroup {
   std::vector<Home> homes{};
 
   bool is_invariant() const { return definition == 0; }
+  bool is_captured_constant() const { return is_invariant() && variable.reg == bytecode::kScopeRegister; }
 };
 
 std::vector<CallbackGroup> find_callbacks(const Code& code);
+// Of those that are captured constants. The further out one is, the less likely it is to differ between closures.
+std::optional<Variable> nearest_captured_callback(const Code& code);
+// Whether `owner` can have code of its own for that callback, which may be null.
+bool can_specialize_on(const Closure* callback, const Code& owner);
 
 }  // namespace retrace::jit

@@ -102,7 +102,8 @@ class Function final : public CompilerData {
 
   // variants.cpp
   const CallbackGroup* open_group();  // The callback to specialize on: null until some call has had several callees.
-  const CallbackGroup* captured_open_group();  // The same, if that is in a constant of an outer scope.
+  // The same, if that is in a constant of an outer scope: then closures of that code are as good as different callees.
+  static const CallbackGroup* open_captures(Code& code);
   Variant& variant_for(const Closure* callback);
   Variant& variant_for(const Call& call);
   Variant& variant_for(Frame& frame);

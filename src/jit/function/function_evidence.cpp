@@ -59,8 +59,9 @@ std::optional<uint32_t> ProfileEvidence::inlined_context(Position call, Code& ca
   if (const CallbackGroup* group =
           source.own->size() > 0 && (!callee.body->loops.empty() || has_callback) ? function.open_group() : nullptr) {
     size_t parameter = size_t{group->variable.reg} - bytecode::kFirstParameter;
-    if (parameter < callbacks.size() && callbacks[parameter] != nullptr) {
-      if (Variant* variant = function.variant_for_code(*callbacks[parameter])) source.own = &variant->profile();
+    Code* callback = parameter < callbacks.size() ? callbacks[parameter] : nullptr;
+    if (callback != nullptr && Function::open_captures(*callback) == nullptr) {
+      if (Variant* variant = function.variant_for_code(*callback)) source.own = &variant->profile();
       frequency *= InliningPolicy::kCallbackBonus;
     } else if (!callee.body->loops.empty()) {
       return std::nullopt;

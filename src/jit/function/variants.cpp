@@ -29,19 +29,19 @@ const CallbackGroup* Function::find_open_group(bool (*is_open)(const Site&)) {
   return open_group_ ? &(*groups_)[*open_group_] : nullptr;
 }
 
-// Closures of one function are as good as different callees, if each has a callback of its own.
 const CallbackGroup* Function::open_group() {
   return find_open_group([](const Site& site) {
     if (site.callees.count() != 1) return site.callees.count() > 1;
     if (site.callees.all().empty() || site.callees.all()[0]->is<Object>()) return false;
-    Function* callee = existing(*static_cast<Code*>(site.callees.all()[0]));
-    return callee != nullptr && callee->captured_open_group() != nullptr;
+    return open_captures(*static_cast<Code*>(site.callees.all()[0])) != nullptr;
   });
 }
 
-const CallbackGroup* Function::captured_open_group() {
-  const CallbackGroup* group = find_open_group([](const Site& site) { return site.callees.count() > 1; });
-  return group != nullptr && group->is_invariant() && group->variable.reg == bytecode::kScopeRegister ? group : nullptr;
+const CallbackGroup* Function::open_captures(Code& code) {
+  Function* function = existing(code);
+  if (function == nullptr) return nullptr;
+  const CallbackGroup* group = function->find_open_group([](const Site& site) { return site.callees.count() > 1; });
+  return group != nullptr && group->is_captured_constant() ? group : nullptr;
 }
 
 Variant& Function::variant_for(const Closure* callback) {
@@ -81,15 +81,13 @@ Variant* Function::add_variant(const Closure& callback) {
   // Those that were withdrawn count too, but are not saved.
   auto is_named = [](const auto& variant) { return variant->callee.is_named(); };
   if (static_cast<size_t>(std::ranges::count_if(variants_, is_named)) == FunctionPolicy::kMaxVariants ||
-      variants_.size() > 2 * FunctionPolicy::kMaxVariants || callback.code->realm != code.realm ||
-      !callback.code->is_prepared())
+      variants_.size() > 2 * FunctionPolicy::kMaxVariants || !can_specialize_on(&callback, code))
     return nullptr;
   auto variant = std::make_unique<Variant>(*code.body);
   variant->callee.code = callback.code;
-  Function* callee = existing(*callback.code);
-  const CallbackGroup* group = callee != nullptr ? callee->captured_open_group() : nullptr;
+  const CallbackGroup* group = open_captures(*callback.code);
   const Closure* captured = group != nullptr ? group->variable.closure_in(callback.scope) : nullptr;
-  if (captured != nullptr && captured->code->realm == code.realm && captured->code->is_prepared()) {
+  if (can_specialize_on(captured, code)) {
     variant->captured = group->variable;
     variant->captured_callee.code = captured->code;
   }
@@ -103,8 +101,8 @@ Variant* Function::add_variant(const Closure& callback) {
 
 // Its callee has turned out to have callbacks of its own, so it would stand in the way of a variant for each.
 bool Function::withdraw_if_too_coarse(Variant& variant) {
-  Function* callee = variant.callee.code != nullptr ? existing(*variant.callee.code) : nullptr;
-  if (callee == nullptr || variant.captured_callee.is_named() || callee->captured_open_group() == nullptr) return false;
+  Code* callee = variant.callee.code;
+  if (callee == nullptr || variant.captured_callee.is_named() || open_captures(*callee) == nullptr) return false;
   variant.callee = {};
   return true;
 }

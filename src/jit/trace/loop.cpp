@@ -125,16 +125,20 @@ std::optional<Region::Callback> Loop::callback_in(Frame& frame) {
     if (group.variable.reg == bytecode::kScopeRegister && (homes[0].scope_from(holder).flags & Scope::kFirst) != 0)
       continue;
     const Closure* callback = homes[0].closure_in(holder);
-    if (callback == nullptr || !callback->code->is_prepared() || callback->code->realm != code.realm) continue;
+    if (!can_specialize_on(callback, code)) continue;
     if (trees_.size() >= Policy::kMaxCallbacks) break;
-    return Region::Callback{homes[0], contexts.name(forest.vm, *callback->code)};
+    Region::Callback picked{homes[0], contexts.name(forest.vm, *callback->code)};
+    if (std::optional<Variable> captured = nearest_captured_callback(*callback->code)) {
+      if (const Closure* inner = captured->closure_in(callback->scope); can_specialize_on(inner, code))
+        picked.captured = *captured, picked.captured_context = contexts.name(forest.vm, *inner->code);
+    }
+    return picked;
   }
   return std::nullopt;
 }
 
 bool Loop::has_its_last_sibling_next(const Region& region) const {
-  auto callback_of = [](const Region& any) { return any.callback ? any.callback->context : kRootContext; };
-  auto is_alike = [&](const auto& tree) { return callback_of(tree->region()) == callback_of(region); };
+  auto is_alike = [&](const auto& tree) { return tree->region().callback == region.callback; };
   return static_cast<size_t>(std::ranges::count_if(trees_, is_alike)) + 1 >= Policy::kMaxSiblings;
 }
 

@@ -39,8 +39,10 @@ Trace* TraceCompiler::compile(Tree& tree, const Region& region, Stitch stitch) {
     scope.loop_start = {&loop.oracle, tree.accepts_any_types};
   }
   std::vector<Specialization> specializations;
-  if (Code* callback = region.callback ? loop.contexts[region.callback->context].code : nullptr)
-    specializations.push_back({region.callback->variable, callback});
+  if (const auto& picked = region.callback; picked && loop.contexts[picked->context].code != nullptr) {
+    Code* captured = picked->captured_context != kRootContext ? loop.contexts[picked->captured_context].code : nullptr;
+    specializations.push_back({picked->variable, loop.contexts[picked->context].code, picked->captured, captured});
+  }
   RegionEvidence evidence(region, loop.contexts);
   LoweringInput input{.contexts = loop.contexts,
                       .evidence = evidence,
