@@ -51,6 +51,7 @@ Scope* instantiate(Vm& vm, const SelfHostedModule& module) {
   kImage.load_body(*source->top_level);
 
   Scope* scope = Scope::create(vm, Value::undefined(), compiled.module->scope_size);
+  scope->flags = Scope::kFirst;
   for (auto [slot, function] : compiled.module->hoisted) {
     bytecode::FunctionInfo* info = source->top_level->body->functions[function.value()].get();
     info->kind = bytecode::FunctionKind::Arrow;  // No constructor, and not yet a method.

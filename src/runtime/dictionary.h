@@ -18,6 +18,11 @@ class Dictionary {
 
   static void remove_indexes_from(Vm& vm, Object* object, uint32_t first_index);
   static void reserve(Vm& vm, Object* object, uint32_t room);  // For that many more keys.
+  // A young shape that serves one object. Caching it would keep it until a full collection.
+  static bool is_fleeting(const Shape& shape) {
+    return (shape.flags & (Shape::kDictionary | Shape::kPrototype | Shape::kCached)) == Shape::kDictionary &&
+           shape.gc_state == 0;
+  }
   static const PropertyTable& table(const Shape& shape) { return *shape.table_; }
 
   // The watchpoint of a key, resting on `next`. Null if the key has changed too often to be worth watching.

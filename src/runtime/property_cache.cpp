@@ -1,5 +1,7 @@
 #include "runtime/property_cache.h"
 
+#include "runtime/dictionary.h"
+
 #include "runtime/operations.h"
 #include "runtime/typed_array.h"
 
@@ -63,13 +65,10 @@ void remember(Vm& vm, CacheSite site, uint32_t id, const PropertyAccess& access)
   vm.write_barrier(site.code);
 }
 
-// A dictionary's shape serves one object, and caching it keeps it until a full collection. So a polymorphic site is
-// slow to take on a new one.
-bool is_likely_fleeting(const Shape& shape, CacheSite site) {
+// A polymorphic site is slow to take on a fleeting shape.
+bool is_not_worth_caching(const Shape& shape, CacheSite site) {
   return site.cache != nullptr && site.cache->miss_count > kEagerMisses &&
-         site.cache->miss_count % kRetryInterval != 0 &&
-         (shape.flags & (Shape::kDictionary | Shape::kPrototype | Shape::kCached)) == Shape::kDictionary &&
-         shape.gc_state == 0;
+         site.cache->miss_count % kRetryInterval != 0 && Dictionary::is_fleeting(shape);
 }
 
 // An answer costs watchpoints on the prototype, and some programs make a prototype for each object. So a polymorphic
@@ -86,7 +85,7 @@ bool has_unproven_prototype(const Shape& shape, CacheSite site) {
                                               CacheSite site) {
   static constexpr PropertyAccess kUncacheable;
   const Shape& shape = *object->shape(vm);
-  if (is_likely_fleeting(shape, site) || has_unproven_prototype(shape, site)) return &kUncacheable;
+  if (is_not_worth_caching(shape, site) || has_unproven_prototype(shape, site)) return &kUncacheable;
   PropertyAccess access = analyze(vm, question, object, key);
   if (access.kind == Kind::Uncacheable) return &kUncacheable;
   if (site.cache != nullptr && site.cache->miss_count <= kEagerMisses) {

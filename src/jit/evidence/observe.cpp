@@ -216,6 +216,7 @@ class Observer {
     for (size_t index = 0; index < in_.size(); ++index) note_operand(index, slot(Call::kThisSlot + index));
     if (id == NativeId::StringCharAt || id == NativeId::StringCharCodeAt)
       observe_character(in_[0], in_[1], id == NativeId::StringCharAt);
+    if (id == NativeId::ArrayIsArray) require(!in_[1].is_kind(CellKind::Proxy));
     if (id == NativeId::StringFromCharCode) require(index_of(in_[1]) <= UINT8_MAX);
     if (id == NativeId::ArrayPush || id == NativeId::ArrayPop) note_shape();
     if (id == NativeId::ArrayPop)

@@ -1,7 +1,5 @@
 #include "jit/evidence/site.h"
 
-#include "jit/ir/builder.h"
-
 namespace retrace::jit {
 
 namespace {
@@ -14,20 +12,6 @@ bool include(Bits& bits, Bits more) {
 }
 
 }  // namespace
-
-TypeSet type_of_value(Value value) {
-  if (value.is_empty() || !value.is_cell()) return types_of_bits(value.bits());
-  switch (value.as_cell()->kind) {
-    case CellKind::String:
-      return types::kString;
-    case CellKind::Symbol:
-      return types::kSymbol;
-    case CellKind::BigInt:
-      return types::kBigInt;
-    default:
-      return value.is_object() ? types::kObject : types::kInternal;
-  }
-}
 
 void Site::note_key(Cell* seen) {
   bool is_keyed = seen != nullptr;

@@ -12,7 +12,13 @@
 
 namespace retrace::jit {
 
-TypeSet type_of_value(Value value);
+inline TypeSet type_of_value(Value value) {
+  if (value.is_number()) return value.is_int32() ? types::kInt32 : types::kDouble;
+  if (value.is_empty() || !value.is_cell()) return types_of_bits(value.bits());
+  if (value.is_object()) return types::kObject;
+  if (value.is_string()) return types::kString;
+  return value.is_symbol() ? types::kSymbol : value.is_kind(CellKind::BigInt) ? types::kBigInt : types::kInternal;
+}
 
 // The few cells that a site has seen. How many there were is remembered longer than they are: they may have died, or
 // belong to another run.

@@ -50,6 +50,7 @@ struct EntryPoint {
   uint8_t recompilations = 0, revivals = 0;  // In this run.
   int32_t countdown = 0;
   int32_t watched_visits = 0;
+  int32_t diverted_visits = 0;  // Of a variant's loop: those that went to the generic code, for its open points.
   std::unique_ptr<FunctionUnit> unit{}, pending{};
   std::optional<UnitImage> dormant{};  // To be bound when it is next wanted.
   std::optional<UnitImage> fallen{};   // Invalidated, and not yet replaced: better than nothing for the next run.

@@ -109,6 +109,4 @@ class Builder {
   std::pmr::vector<Node*> unescaped_;  // Allocated in this block, and not yet stored or passed anywhere.
 };
 
-TypeSet types_of_bits(uint64_t tagged_bits);
-
 }  // namespace retrace::jit

@@ -40,6 +40,8 @@ inline constexpr TypeSet kAny = kValue | kEmpty;
 
 constexpr bool is_within(TypeSet types, TypeSet allowed) { return (types & ~allowed) == 0; }
 
+TypeSet types_of_bits(uint64_t tagged_bits);  // Any, for a cell.
+
 // For doubles the signed ones apply, and are false for NaN.
 enum class Condition : uint8_t { Equal, Less, LessEqual, Greater, GreaterEqual, Below, BelowEqual };
 

@@ -15,12 +15,6 @@ uint64_t offset_of(SlotLocation location) {
   return location.offset + (location.is_inline ? 0 : AccessEntry::kOverflowBias);
 }
 
-// Caching a dictionary's shape would keep it until a full collection.
-bool is_likely_fleeting(const Shape& shape) {
-  return (shape.flags & (Shape::kDictionary | Shape::kPrototype | Shape::kCached)) == Shape::kDictionary &&
-         shape.gc_state == 0 && shape.object_class().exotic == nullptr;
-}
-
 }  // namespace
 
 AccessTable::~AccessTable() {
@@ -44,7 +38,7 @@ Value AccessTable::load(Cell* base, uint64_t tag) {
   auto* object = static_cast<Object*>(base);
   Shape* shape = object->shape(vm_);
   PropertyKey key = PropertyKey::from_word(subjects_[tag >> 32].first);
-  if (is_likely_fleeting(*shape)) {
+  if (Dictionary::is_fleeting(*shape) && shape->object_class().exotic == nullptr) {
     if (Property own = find_named(vm_, object, key)) return own.is_accessor() ? Value::empty() : own.value;
   }
   PropertyAccess access = vm_.without_collecting([&] { return analyze_get(vm_, shape, key); });

@@ -16,14 +16,8 @@ bool prepare_quietly(Vm& vm, Code& code) {
 
 bool can_be_inlined(const Code& callee, const Code& root, size_t argument_count) {
   constexpr size_t kMaxKeptArguments = 12;
-  if (callee.realm != root.realm || callee.info->is_async || callee.info->is_generator) return false;
+  if (callee.realm != root.realm || is_coroutine(callee)) return false;
   return !callee.body->needs_frame || (callee.body->parameter_slots.empty() && argument_count <= kMaxKeptArguments);
-}
-
-std::optional<Register> result_of(const bytecode::Instruction& instruction) {
-  std::span<const bytecode::OperandInfo> operands = instruction.info().operands();
-  if (operands.empty() || operands[0].kind != bytecode::OperandKind::Out) return std::nullopt;
-  return instruction.read<Register>(operands[0]);
 }
 
 uint32_t skip_jumps(const bytecode::FunctionBody& body, uint32_t offset) {

@@ -33,10 +33,16 @@ bool prepare_quietly(Vm& vm, Code& code);
 // Code that runs on a frame of the interpreter leaves these to it.
 constexpr bool ends_frame(Opcode opcode) { return opcode >= Opcode::Return && opcode <= Opcode::Await; }
 
-std::optional<Register> result_of(const bytecode::Instruction& instruction);
+inline std::optional<Register> result_of(const bytecode::Instruction& instruction) {
+  std::span<const bytecode::OperandInfo> operands = instruction.info().operands();
+  if (operands.empty() || operands[0].kind != bytecode::OperandKind::Out) return std::nullopt;
+  return instruction.read<Register>(operands[0]);
+}
+
 // Where control ends up from an offset, once it has followed any unconditional jumps.
 uint32_t skip_jumps(const bytecode::FunctionBody& body, uint32_t offset);
 
+inline bool is_coroutine(const Code& code) { return code.info->is_async || code.info->is_generator; }
 // Whether a call of it can do without a frame of its own.
 bool can_be_inlined(const Code& callee, const Code& root, size_t argument_count);
 

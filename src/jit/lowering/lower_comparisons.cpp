@@ -108,6 +108,7 @@ Node* Lowering::test_type_name(Node* name, Node* literal) {
   }
   bool is_function = cell_of(literal) == atom(Atom::function);
   if (!is_function && cell_of(literal) != atom(Atom::object)) return nullptr;
+  if (known_code(value) != nullptr) return ir_.boolean(is_function);
   return ir_.emit(Op::IsObjectOfType, {value}, is_function ? 1 : 0);
 }
 

@@ -12,6 +12,7 @@ bool Lowering::lower_native(NativeId id, Node* receiver, std::span<Node* const> 
   size_t count = arguments.size();
   if (id == NativeId::ArrayPush) return count == 1 && lower_push(self, arguments[0]);
   if (id == NativeId::ArrayPop) return lower_pop(self);
+  if (id == NativeId::ArrayIsArray) return count > 0 && lower_is_array(ir_.box(arguments[0]));
   if (id == NativeId::MathRandom)
     return give(ir_.emit_as(Op::CallQuiet, Rep::Double, {helper(next_random, "random"), vm_pointer()}));
 
@@ -87,6 +88,18 @@ Node* Lowering::lower_math(NativeId id, Operand left, Operand right) {
     default:
       return nullptr;
   }
+}
+
+// A proxy would have to be asked.
+bool Lowering::lower_is_array(Node* value) {
+  auto is_kind = [&](Node* cell, CellKind kind) { return ir_.emit(Op::HasKind, {cell}, static_cast<int64_t>(kind)); };
+  auto of_cell = [&] {
+    Node* cell = ir_.pin(value, types::kCell);
+    ir_.guard(is_kind(cell, CellKind::Proxy), false);
+    fork(is_kind(cell, CellKind::Array), [&] { give(ir_.boolean(true)); }, [&] { give(ir_.boolean(false)); });
+  };
+  fork(has_type(value, types::kCell), of_cell, [&] { give(ir_.boolean(false)); });
+  return true;
 }
 
 bool Lowering::lower_push(Operand array, Node* value) {

@@ -360,6 +360,7 @@ class Lowering final : private SnapshotSource {
   bool lower_native(NativeId id, Node* receiver, std::span<Node* const> arguments);
   Node* lower_math(NativeId id, Operand argument);
   Node* lower_math(NativeId id, Operand left, Operand right);
+  bool lower_is_array(Node* value);
   bool lower_push(Operand array, Node* value);
   bool lower_pop(Operand array);
 

@@ -8,8 +8,6 @@ namespace {
 
 using Stage = EntryPoint::Stage;
 
-bool is_coroutine(const Code& code) { return code.info->is_async || code.info->is_generator; }
-
 }  // namespace
 
 // One visit to the entry point.
@@ -82,7 +80,7 @@ int32_t FunctionTiers::run_loop(Frame& frame, uint32_t loop) {
   // The generic code has the open points, which lead to a variant that has no entry here.
   EntryPoint* generic = function.generic().find_entry(offset);
   if (entry->unit == nullptr && !entry->dormant && generic != nullptr &&
-      (generic->unit != nullptr || generic->dormant) && ++entry->watched_visits < policy.watched_visits)
+      (generic->unit != nullptr || generic->dormant) && ++entry->diverted_visits < policy.watched_visits)
     entry = generic;
   Step step = advance(*entry);
   hand_countdown_to(*entry, frame.code->loops[loop].countdown);
