@@ -47,6 +47,7 @@ Compiled code is kept for later runs. `warm` runs FILE, then compiles and keeps 
       --cache-bytecode-only
                           keep no machine code in it
       --baseline-first    run warm functions in baseline code until they are hot
+      --eager             compile warm functions without waiting for them to get hot
       --no-specialize     make no variants of a function for its callbacks
       --stress=MODE       jit: compile at once; deopt: take exits at random; gc: collect very often
       --stats[=json]      at exit, print times and counters on standard error
@@ -71,6 +72,7 @@ enum LongOption : int {
   kNoCache,
   kBytecodeOnly,
   kBaselineFirst,
+  kEager,
   kNoSpecialize,
   kPortable,
   kImport,
@@ -104,6 +106,7 @@ constexpr option kLongOptions[]{
     {"no-cache", no_argument, nullptr, kNoCache},
     {"cache-bytecode-only", no_argument, nullptr, kBytecodeOnly},
     {"baseline-first", no_argument, nullptr, kBaselineFirst},
+    {"eager", no_argument, nullptr, kEager},
     {"no-specialize", no_argument, nullptr, kNoSpecialize},
     {"portable", no_argument, nullptr, kPortable},
     {"check", no_argument, nullptr, 'c'},
@@ -316,6 +319,9 @@ std::string apply_option(CommandLine& line, int option, const char* argument, st
       return "";
     case kBaselineFirst:
       line.engine.has_baseline_first = true;
+      return "";
+    case kEager:
+      line.engine.is_eager = true;
       return "";
     case kNoSpecialize:
       line.engine.specializes = false;

@@ -20,6 +20,7 @@ struct Options {
   bool specializes = true;          // On callbacks.
   bool caches_machine_code = true;  // Else the cache has only bytecode.
   bool has_baseline_first = false;  // A warm function runs baseline code until it is hot.
+  bool is_eager = false;            // A warm function is compiled, as in a later run, and need not get hot.
   bool stats = false;
   bool is_warming = false;  // Compile now what would otherwise take several runs to get hot.
   size_t heap_limit = size_t{4} << 30;

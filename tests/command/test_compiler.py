@@ -50,7 +50,7 @@ class CompilerTest(CacheTest):
 
     def units(self, source):
         """A unit that is dumped is compiled at once, so none of this depends on the background thread."""
-        result = self.run_retrace("--no-cache", "--jit=function", "--dump=ir", self.write("a.js", source))
+        result = self.run_retrace("--no-cache", "--jit=function", "--eager", "--dump=ir", self.write("a.js", source))
         self.assertEqual(result.returncode, 0, result.stderr)
         pattern = r"^(function|continuation) at (.*?)@(\d+) \(.*\)(?: for (.*))?\n((?:(?:b\d+:|  ).*\n)+)"
         return [Unit(kind, name, int(offset), callee or None, ir)
@@ -177,7 +177,7 @@ class CachedFunctions(CompilerTest):
             return self.counters(["--jit=function", "a.js", str(count), last], expected)
 
         self.assertEqual(run(0, "2", "6\n")["code_bytes"], 0, "one call does not compile it")
-        self.assertGreaterEqual(run(1000, "2", "6\n")["units.optimized"], 1)
+        self.assertGreaterEqual(run(5000, "2", "6\n")["units.optimized"], 1)
         once = run(0, "2", "6\n")
         self.assertEqual([once[name] for name in ("units.loaded", "units.rejected", "units.optimized", "units.baseline",
                                                   "deoptimizations")], [1, 0, 0, 0, 0])

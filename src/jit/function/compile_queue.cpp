@@ -54,11 +54,17 @@ void CompileQueue::submit(const std::shared_ptr<CompileJob>& job) {
   changed_.notify_all();
 }
 
-void CompileQueue::finish(const std::shared_ptr<CompileJob>& job) {
+void CompileQueue::take_back(const std::shared_ptr<CompileJob>& job) {
   std::unique_lock lock(mutex_);
-  if (std::erase(waiting_, job) == 0) return changed_.wait(lock, [&] { return job->is_done.load(); });
+  if (std::erase(waiting_, job) == 0) return;
   lock.unlock();
   run_here(*job);
+}
+
+void CompileQueue::finish(const std::shared_ptr<CompileJob>& job) {
+  take_back(job);
+  std::unique_lock lock(mutex_);
+  changed_.wait(lock, [&] { return job->is_done.load(); });
 }
 
 void CompileQueue::run_here(CompileJob& job) {

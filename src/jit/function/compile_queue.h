@@ -25,6 +25,7 @@ struct CompileJob {
   std::optional<MachineCode> code;  // Empty if it was too large.
   std::vector<uint8_t> bytes;
   uint64_t background_nanoseconds = 0;
+  int32_t polls = 0;  // By the thread that waits for it.
 };
 
 class CompileQueue {
@@ -36,6 +37,7 @@ class CompileQueue {
   ~CompileQueue();
 
   void submit(const std::shared_ptr<CompileJob>& job);
+  void take_back(const std::shared_ptr<CompileJob>& job);  // Does it here, unless it has been started.
   void finish(const std::shared_ptr<CompileJob>& job);
 
  private:

@@ -57,11 +57,8 @@ void Function::recall_evidence() {
     Region region = entry.unit->take_evidence();
     for (uint32_t context = 0; context < region.context_count(); ++context) {
       for (const Site& site : region.sites_in(context)) {
-        Function& owner = Function::of(driver, *entry.unit->contexts()[context].code);
-        bool is_own = context == kRootContext && entry.variant.profile().find(site.offset) != nullptr;
-        Profile& profile = (is_own ? entry.variant : owner.generic()).profile();
-        if (Site* known = profile.visit(site.offset)) known->merge(site);
-        driver.vm.write_barrier(&owner.code);
+        if (Site* known = entry.unit->profile_at({context, site.offset}).visit(site.offset)) known->merge(site);
+        driver.vm.write_barrier(entry.unit->contexts()[context].code);
       }
     }
   });
@@ -108,7 +105,7 @@ void Function::on_invalidated(FunctionUnit& unit) {
   bool may_fit = unit.is_from_cache && entry.revivals++ < FunctionPolicy::kMaxRevivals;
   (may_fit ? entry.dormant : entry.fallen) = unit.image();
   entry.watched_visits = 0;
-  if (!may_fit) entry.countdown = driver.policy.exit_budget(unit.site_count, entry.recompilations++);
+  if (!may_fit) entry.countdown = driver.policy.wait_after_invalidation(unit.site_count, entry.recompilations++);
   retire(entry);
 }
 

@@ -90,7 +90,12 @@ std::unique_ptr<FunctionUnit> FunctionCompiler::lower_unit(EntryPoint& entry, bo
 }
 
 void FunctionCompiler::install_if_done(EntryPoint& entry) {
-  if (entry.pending == nullptr || !entry.pending->job->is_done) return;
+  if (entry.pending == nullptr) return;
+  if (++entry.pending->job->polls == FunctionPolicy::kPatientPolls) {
+    PhaseScope phase(vm_.stats, phase_for(entry.pending->is_baseline));
+    queue_.take_back(entry.pending->job);
+  }
+  if (!entry.pending->job->is_done) return;
   std::unique_ptr<FunctionUnit> unit = std::move(entry.pending);
   PhaseScope phase(vm_.stats, phase_for(unit->is_baseline));
   std::shared_ptr<CompileJob> job = std::move(unit->job);

@@ -37,6 +37,12 @@ Region FunctionUnit::take_evidence() {
   return evidence.take_bound(std::array<const Links*, 1>{&links}, *contexts_);
 }
 
+Profile& FunctionUnit::profile_at(Position position) {
+  Profile& own = entry_point.variant.profile();
+  if (position.context == kRootContext && own.find(position.offset) != nullptr) return own;
+  return Function::of(entry_point.function.driver, *contexts()[position.context].code).generic().profile();
+}
+
 void FunctionUnit::for_each_cell(const CellVisitor& visit) const {
   links.for_each_cell(visit);
   for_each_watchpoint(visit);

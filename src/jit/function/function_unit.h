@@ -9,6 +9,7 @@
 
 namespace retrace::jit {
 
+class Profile;
 struct EntryPoint;
 
 // A unit as it is saved, which can be bound afresh at any time.
@@ -28,6 +29,7 @@ class FunctionUnit final : public LinkOwner, public Unit {
   void invalidate();
   // The cells that it was compiled for and has bound, so far as nobody has had them yet.
   Region take_evidence();
+  Profile& profile_at(Position position);  // The one that its evidence for that place came from.
   void for_each_cell(const CellVisitor& visit) const;
 
   Contexts& contexts() override { return *contexts_; }

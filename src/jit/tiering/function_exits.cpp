@@ -10,12 +10,24 @@
 
 namespace retrace::jit {
 
+namespace {
+
+// Watching is ten times as slow as interpreting.
+bool has_more_to_show(const FunctionUnit& unit, uint32_t exit) {
+  return unit.entry_point.pending == nullptr &&
+         std::ranges::count(unit.exits_taken, exit) < FunctionPolicy::kWatchedExits;
+}
+
+}  // namespace
+
 class FunctionTiers::Resumption final : public ResumeListener {
  public:
-  Resumption(FunctionTiers& tiers, FunctionUnit& unit, ExitKind kind) : tiers_(tiers), unit_(unit), kind_(kind) {}
+  Resumption(FunctionTiers& tiers, FunctionUnit& unit, ExitKind kind, bool is_watched)
+      : tiers_(tiers), unit_(unit), kind_(kind), is_watched_(is_watched) {}
 
   void on_resume(Frame& frame, const Context& context, Resume how) override {
     constexpr uint8_t kGrace = 2;
+    if (!is_watched_) return void(tiers_.vm.is_recording = false);
     Function& function = Function::of(tiers_, *frame.code);
     Variant* variant = context.depth == 0        ? &unit_.entry_point.variant
                        : how == Resume::Throwing ? &function.generic()
@@ -34,6 +46,7 @@ class FunctionTiers::Resumption final : public ResumeListener {
   FunctionTiers& tiers_;
   FunctionUnit& unit_;
   ExitKind kind_;
+  bool is_watched_;
   bool has_continuation_ = false;
 };
 
@@ -43,9 +56,11 @@ uint64_t FunctionTiers::on_exit(FunctionUnit& unit, uint32_t exit, const Machine
   EntryPoint& entry = unit.entry_point;
   if (kind == ExitKind::Stress) unit.restart_stress_countdown();
   if (kind == ExitKind::Settle && entry.unit.get() == &unit) entry.function.retire(entry);
-  if (kind == ExitKind::Guard || kind == ExitKind::Hoisted || kind == ExitKind::Mismatch) count_exit(unit, exit);
+  bool has_failed = kind == ExitKind::Guard || kind == ExitKind::Hoisted || kind == ExitKind::Mismatch;
+  bool is_watched = !has_failed || has_more_to_show(unit, exit);
+  if (has_failed) count_exit(unit, exit);
 
-  Resumption resumption(*this, unit, kind);
+  Resumption resumption(*this, unit, kind, is_watched);
   if (entry.offset == EntryPoint::kCall)
     return std::bit_cast<uint64_t>(
         finish_call(vm, {unit, exit, state}, *static_cast<const Call*>(argument), resumption));
@@ -56,10 +71,7 @@ uint64_t FunctionTiers::on_exit(FunctionUnit& unit, uint32_t exit, const Machine
 }
 
 Site* FunctionTiers::site_of(FunctionUnit& unit, Position position) {
-  Variant& own = unit.entry_point.variant;
-  Profile& generic = Function::of(*this, *unit.contexts()[position.context].code).generic().profile();
-  bool is_own = position.context == kRootContext && own.profile().find(position.offset) != nullptr;
-  Profile& profile = is_own ? own.profile() : generic;
+  Profile& profile = unit.profile_at(position);
   return profile.find(position.offset) != nullptr ? profile.visit(position.offset) : nullptr;
 }
 
@@ -72,7 +84,7 @@ void FunctionTiers::count_exit(FunctionUnit& unit, uint32_t exit) {
   compiler_.install_if_done(entry);
   if (entry.unit.get() != &unit || entry.pending != nullptr || entry.stage == EntryPoint::Stage::Hopeless) return;
   unit.exits_taken.push_back(exit);
-  if (std::ssize(unit.exits_taken) < policy.exit_budget(unit.site_count, entry.recompilations) / 2) return;
+  if (std::ssize(unit.exits_taken) < policy.exit_budget(unit.site_count, entry.recompilations)) return;
   recompile(unit);
 }
 

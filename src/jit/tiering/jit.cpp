@@ -29,7 +29,9 @@ bool Jit::is_for_tracer(Code& code, uint32_t index) {
   Loop& loop = tracer_.loop(code, index);
   if (loop.facts.is_untraced || loop.has_trees()) return !loop.facts.is_untraced;
   int64_t visits = int64_t{loop.heat.steps + 1} * vm_.hot_loop_threshold;
-  bool has_short_trips = vm_.options.stress == Stress::None && trips_of(code, index) * Policy::kShortTrip >= visits;
+  const bytecode::Loop& range = code.body->loops[index];
+  bool has_short_trips = vm_.options.stress == Stress::None && range.end - range.header < Policy::kSmallLoopBytes &&
+                         trips_of(code, index) * Policy::kShortTrip >= visits;
   if (has_short_trips || functions_.has_call_unit(code)) loop.hand_over();
   return !loop.facts.is_untraced;
 }

@@ -19,9 +19,11 @@ struct Policy {
   static constexpr size_t kMaxSiblings = 4;      // The last accepts any types.
   static constexpr uint32_t kMaxBranches = 500;  // Of one loop, in one run.
   static constexpr size_t kMaxCallbacks = 8;     // That have siblings of their own.
-  // The function compiler takes over a loop that has needed this many branches, or that goes round less often per call.
+  // The function compiler takes over a loop that has needed this many branches, or that is small and goes round less
+  // often per call: then entering its tree would cost as much as it saves.
   static constexpr uint32_t kMaxGrowths = 12;
   static constexpr int64_t kShortTrip = 16;
+  static constexpr uint32_t kSmallLoopBytes = 400;
   static constexpr uint32_t kMaxEagerMerges = 8;
   static constexpr uint32_t kMaxRevivals = 4;  // Of the cached trees of one loop, in one run.
   static constexpr size_t kMaxSavedContexts = 4000;

@@ -1,5 +1,5 @@
 // The callee changes in every call, so no call can keep to one variant. The open point finds what it compiled before.
-// flags: --jit=function
+// flags: --jit=function --eager
 // expect: variants <= 2
 // expect: open_points.cached >= 1
 // expect: continuations <= 12

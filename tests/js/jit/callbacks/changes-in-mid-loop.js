@@ -1,5 +1,5 @@
 // A callee that the loop can replace, by itself or through a call, is checked each time.
-// flags: --jit=function
+// flags: --jit=function --eager
 // expect: open_points.fired >= 1
 // expect: variants >= 1
 const one = () => 1, ten = () => 10, half = () => 0.5;

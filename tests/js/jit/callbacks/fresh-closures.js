@@ -1,5 +1,5 @@
 // Closures of one function share a variant, each with its own captured values. A later run loads it.
-// flags: --jit=function
+// flags: --jit=function --eager
 // expect: variants >= 1
 // expect: variants <= 2
 // expect: units.optimized <= 15

@@ -1,5 +1,5 @@
 // A callback that is reached through call, apply or Reflect.apply gets variants too.
-// flags: --jit=function
+// flags: --jit=function --eager
 // expect: variants >= 3
 const self = { base: 1 };
 function byCall(callback) {

@@ -1,5 +1,5 @@
 // 10,000 functions at one site. The first few are hot enough for a variant each, and the rest share the generic code.
-// flags: --jit=function
+// flags: --jit=function --eager
 // expect: variants >= 1
 // expect: variants <= 8
 // expect: units.optimized < 100

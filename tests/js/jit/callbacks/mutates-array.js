@@ -1,5 +1,5 @@
 // An inlined callee shortens, extends, punctures or retypes the array that a loop or a built-in is walking.
-// flags: --jit=function
+// flags: --jit=function --eager
 // expect: variants >= 1
 const ones = () => Array.from({ length: 2000 }, () => 1);
 const shorten = (n, i, list) => (i === 1500 && (list.length = 1600), n);

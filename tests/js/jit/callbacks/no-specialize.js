@@ -1,4 +1,4 @@
-// flags: --jit=function --no-specialize
+// flags: --jit=function --eager --no-specialize
 // expect: units.optimized >= 1
 // expect: open_points.fired == 0
 // expect: variants == 0

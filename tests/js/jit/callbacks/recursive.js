@@ -1,5 +1,5 @@
 // Variants of a function that hands its callback down, swaps it on the way, or is called again by it.
-// flags: --jit=function
+// flags: --jit=function --eager
 // expect: variants >= 1
 function fold(combine, low, high) {
   if (high - low === 1) return low;

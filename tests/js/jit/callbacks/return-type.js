@@ -1,5 +1,5 @@
 // A variant's types follow from what its callee has returned, until that changes.
-// flags: --jit=function
+// flags: --jit=function --eager
 // expect: variants >= 2
 // expect: deoptimizations >= 1
 // expect: deoptimizations < 500

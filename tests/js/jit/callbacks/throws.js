@@ -1,5 +1,5 @@
 // A callee that is inlined in a variant throws: to the variant's own handler, and through its finally block.
-// flags: --jit=function
+// flags: --jit=function --eager
 // expect: variants >= 1
 let reached;
 function sum(callback) {

@@ -1,5 +1,5 @@
 // A function that has variants is handed what is no plain closure.
-// flags: --jit=function
+// flags: --jit=function --eager
 // expect: variants >= 1
 function sum(callback, count) {
   let total = 0;

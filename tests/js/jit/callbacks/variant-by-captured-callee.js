@@ -1,6 +1,6 @@
 // A caller knows the code of the closure that it hands on, but not what that will call. So it leaves the loop to a
 // variant for each, and does not inline it.
-// flags: --jit=function
+// flags: --jit=function --eager
 // expect: variants >= 5
 function solve(inner) {
   let total = 0;

@@ -1,5 +1,5 @@
 // Async functions resume in compiled code, in the order that the specification gives, and catch what is rejected.
-// flags: --jit=function
+// flags: --jit=function --eager
 // expect: continuations >= 1
 // expect: continuation_entries >= 100
 async function halve(n) {

@@ -1,5 +1,5 @@
 // Baseline code guesses nothing, so no change of type makes it exit.
-// flags: --jit=baseline
+// flags: --jit=baseline --eager
 // expect: units.baseline >= 1
 // expect: units.optimized == 0
 // expect: deoptimizations == 0

@@ -1,5 +1,5 @@
 // A settled run loads its functions' machine code, which fits: it compiles nothing, and takes no exit.
-// flags: --jit=function
+// flags: --jit=function --eager
 // expect: units.optimized >= 1
 // expect: units.loaded == 0
 // expect warm: units.loaded >= 1

@@ -1,5 +1,5 @@
 // Handlers and finally blocks see the values of the moment, whether the throw is here, inlined or in a built-in.
-// flags: --jit=function
+// flags: --jit=function --eager
 // expect: units.optimized >= 3
 // expect: deoptimizations < 300
 function check(n) {

@@ -1,5 +1,5 @@
 // A generator resumes in compiled code, with its locals, however it is resumed.
-// flags: --jit=function
+// flags: --jit=function --eager
 // expect: continuations >= 1
 // expect: continuation_entries >= 1000
 // expect: deoptimizations < 100

@@ -1,5 +1,6 @@
 // A loop with many paths, all as likely, starts as a tree that keeps growing, and is handed to the function compiler.
 // Later runs do not trace it.
+// flags: --eager
 // expect: trees >= 1
 // expect: loops.handed_over == 1
 // expect warm: traces == 0

@@ -1,5 +1,5 @@
 // However a callee is reached, it gets its receiver and its arguments, also in a frame that an exit has rebuilt.
-// flags: --jit=function
+// flags: --jit=function --eager
 // expect: units.optimized >= 5
 // expect: rebuilt_frames >= 5
 "use strict";

@@ -1,5 +1,5 @@
 // Reads, stores and calls over few shapes and over many notice what then happens to a prototype.
-// flags: --jit=function
+// flags: --jit=function --eager
 // expect: units.optimized >= 3
 function exercise(count, read, store, call) {
   const root = { inherited: 1, method() { return this.own; } };

@@ -1,5 +1,5 @@
 // Near misses of the loops whose bounds and overflow checks can go.
-// flags: --jit=function
+// flags: --jit=function --eager
 // expect: units.optimized >= 5
 // expect: deoptimizations >= 5
 function check(action, usual, usualResult, odd, oddResult) {

@@ -1,5 +1,5 @@
 // One call enters compiled code in its innermost loop, goes on round the outer ones, and comes back after an exit.
-// flags: --jit=function
+// flags: --jit=function --eager
 // expect: continuations >= 1
 // expect: continuation_entries >= 2
 // expect: continuation_entries < 1000

@@ -1,5 +1,5 @@
 // Every guess of one function fails in turn, for thousands of calls. Its exits stop, and a later run remembers why.
-// flags: --jit=function
+// flags: --jit=function --eager
 // expect: deoptimizations >= 1
 // expect: deoptimizations < 1500
 // expect: units.optimized <= 20

@@ -1,4 +1,5 @@
 // Compiled functions call themselves and each other. An exit deep down leaves the frames above it intact.
+// flags: --eager
 // expect: units.optimized >= 3
 // expect: deoptimizations >= 1
 // expect warm: units.loaded >= 3

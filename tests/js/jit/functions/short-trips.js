@@ -1,4 +1,5 @@
 // A loop that goes round only twice for each call is not worth a tree: it is compiled with its function.
+// flags: --eager
 // expect: loops.handed_over == 1
 // expect: trees == 0
 // expect: units.optimized >= 1

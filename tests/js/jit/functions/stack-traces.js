@@ -1,5 +1,6 @@
 // A stack trace from compiled code, inlined or not, is the one that the interpreter gave at the first call. It is
 // printed so that the modes are compared too.
+// flags: --eager
 // expect: units.optimized >= 1
 function capture(wanted) { return wanted ? new Error("here").stack : ""; }
 function fault(object) { return object.field; }

@@ -1,5 +1,5 @@
 // An array that compiled code left out is made at an exit, and can grow.
-// flags: --jit=function
+// flags: --jit=function --eager
 // expect: materialized_cells >= 1
 function make(n, escapes) {
   const pair = [n, n + 1];

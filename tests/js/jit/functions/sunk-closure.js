@@ -1,5 +1,5 @@
 // A closure and a scope that compiled code left out are made at an exit. Later closures share that scope.
-// flags: --jit=function
+// flags: --jit=function --eager
 // expect: materialized_cells >= 2
 function make(n, escapes) {
   const next = () => ++n;

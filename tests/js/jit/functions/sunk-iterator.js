@@ -1,5 +1,5 @@
 // An iterator that compiled code left out is made at an exit, and goes on from where it was.
-// flags: --jit=function
+// flags: --jit=function --eager
 // expect: materialized_cells >= 1
 function sum(list) {
   let total = 0;

@@ -1,5 +1,5 @@
 // An object that compiled code left out is made at an exit: once, with its latest contents.
-// flags: --jit=function
+// flags: --jit=function --eager
 // expect: materialized_cells >= 1
 function make(n, escapes) {
   const point = { x: n, y: 1 }, alias = point;

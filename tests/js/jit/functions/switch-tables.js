@@ -1,5 +1,5 @@
 // A dense switch compares strictly, falls through, and has a default for its gaps and both its ends.
-// flags: --jit=function
+// flags: --jit=function --eager
 // expect: units.optimized >= 2
 // expect: deoptimizations < 100
 function dense(key) {

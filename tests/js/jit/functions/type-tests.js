@@ -1,5 +1,5 @@
 // Array.isArray and `typeof` are done in line, and stay right for what the first calls never saw.
-// flags: --jit=function
+// flags: --jit=function --eager
 // expect: units.optimized >= 1
 const describe = (value) => (Array.isArray(value) ? "array" : typeof value === "function" ? "function" : "other");
 const ofFreshClosure = (n) => describe(() => n) + (typeof (() => n) === "object");

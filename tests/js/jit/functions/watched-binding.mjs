@@ -1,6 +1,6 @@
 // A callee writes a module's `let` that running frames took for a constant. They see the new value, and so does later
 // code, which no longer watches it.
-// flags: --jit=function
+// flags: --jit=function --eager
 // expect: invalidations >= 1
 // expect: invalidations <= 4
 // expect: units.optimized <= 15

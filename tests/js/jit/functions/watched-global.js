@@ -1,6 +1,6 @@
 // A callee writes a global that running frames took for a constant. They see the new value, and so does later code,
 // which no longer watches it.
-// flags: --jit=function --script
+// flags: --jit=function --eager --script
 // expect: invalidations >= 1
 // expect: invalidations <= 4
 // expect: units.optimized <= 15

@@ -1,6 +1,6 @@
 // A callee replaces a method that running frames have inlined. They call the new one, and so does later code, which no
 // longer watches it.
-// flags: --jit=function
+// flags: --jit=function --eager
 // expect: invalidations >= 1
 // expect: invalidations <= 4
 // expect: units.optimized <= 15
