@@ -1,5 +1,6 @@
 """Turns median times into Markdown. A ratio is the other's time over ours, so above 1 is faster."""
 
+from collections import Counter
 from collections.abc import Sequence
 from statistics import geometric_mean
 
@@ -76,6 +77,17 @@ def print_growth(times: Times, engines: Sequence[str]) -> None:
             rows.append([program, *growth])
     if rows:
         print_table(["Time for 100x the input", *engines], rows)
+
+
+def print_reuse(counters: dict[str, Counter[str]]) -> None:
+    """Traces and compiled functions count alike."""
+    rows = []
+    for program, counts in (counters | {"All": sum(counters.values(), Counter[str]())}).items():
+        loaded, rejected, recompiled = (counts[f"units.{fate}"] + counts[f"traces.{fate}"]
+                                        for fate in ("loaded", "rejected", "recompiled"))
+        kept = f"{1 - (rejected + recompiled) / loaded:.1%}" if loaded else ""
+        rows.append([program, str(loaded), str(rejected), str(recompiled), kept])
+    print_table(["Program", "Loaded", "Rejected", "Recompiled", "Kept"], rows)
 
 
 def print_report(times: Times, ours: Sequence[str], peers: Sequence[str]) -> None:

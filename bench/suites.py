@@ -3,7 +3,7 @@
 import json
 import sys
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 sys.path.append(str(Path(__file__).resolve().parents[1] / "scripts"))
@@ -93,6 +93,13 @@ def callbacks(_: Path) -> Iterator[Program]:
         yield Program(path.stem, path.read_bytes(), classic=False, output=path.with_suffix(".out").read_text())
 
 
+def by_hand(outside: Path) -> Iterator[Program]:
+    """Each program of `callbacks`, and then its twin that has a copy of the routine for each callback."""
+    for program in callbacks(outside):
+        yield program
+        yield replace(program, name=f"{program.name} by hand", source=join(outside / "by-hand", program.name))
+
+
 def builtins(_: Path) -> Iterator[Program]:
     for path in sorted((BENCH / "builtins").glob("*.js")):
         for suffix, scale in (("", 1), (LARGE_SUFFIX, 100)):
@@ -122,6 +129,7 @@ SUITES: dict[str, Callable[[Path], Iterator[Program]]] = {
     "octane-once": lambda outside: octane(outside, "1"),
     "octane-long": lambda outside: octane(outside, "benchmark.deterministicIterations"),
     "callbacks": callbacks,
+    "by-hand": by_hand,
     "builtins": builtins,
     "cliffs": cliffs,
     "tools": tools,

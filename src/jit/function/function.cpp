@@ -81,11 +81,13 @@ void Function::wake(EntryPoint& entry) {
   UnitImage image = std::exchange(entry.dormant, {}).value();
   auto unit = std::make_unique<FunctionUnit>(vm, entry, image.contexts);
   unit->is_from_cache = true;
-  vm.stats.count(entry.stage == EntryPoint::Stage::Cold ? "units.loaded" : "units.revived");
+  bool is_first = entry.stage == EntryPoint::Stage::Cold;
+  vm.stats.count(is_first ? "units.loaded" : "units.revived");
+  entry.was_loaded |= is_first;
   entry.stage = EntryPoint::Stage::Warm;
   // Nothing marks what the unit binds until it is installed.
   if (vm.without_collecting([&] { return unit->load(image); })) return install(std::move(unit));
-  vm.stats.count("units.rejected");
+  if (std::exchange(entry.was_loaded, false)) vm.stats.count("units.rejected");
 }
 
 // Calls that are running it go on.

@@ -109,7 +109,7 @@ void FunctionCompiler::install_if_done(EntryPoint& entry) {
   }
   vm_.stats.count(unit->is_baseline ? "units.baseline" : "units.optimized");
   if (entry.offset != EntryPoint::kCall) vm_.stats.count("continuations");
-  if (entry.unit != nullptr && entry.unit->is_from_cache) vm_.stats.count("units.recompiled");
+  if (std::exchange(entry.was_loaded, false)) vm_.stats.count("units.recompiled");
   entry.function.has_news = true;
   entry.function.install(std::move(unit));
 }
