@@ -1,0 +1,1 @@
+"""The parts of scripts/test-random; see docs/differential-testing.md."""
