@@ -1,5 +1,7 @@
 #include "builtins/regexp_pattern.h"
 
+#include "runtime/observer.h"
+
 namespace retrace {
 
 namespace {
@@ -102,15 +104,24 @@ PatternService::Matcher::Matcher(Vm& vm)
 
 void PatternService::Matcher::compile_native(regexp::Program& program, bool is_wide) {
   if (vm_.hooks.generate_regexp == nullptr) return;
-  std::string key = cache_key(*static_cast<Pattern::Program&>(program).pattern, is_wide);
+  const Pattern& pattern = *static_cast<Pattern::Program&>(program).pattern;
+  std::string key = cache_key(pattern, is_wide);
+  auto install = [&](std::span<const uint8_t> code, bool is_from_cache) {
+    if (!program.install(vm_.code_space, code, is_wide)) return false;
+    if (vm_.observer == nullptr) return true;
+    std::string text = '/' + pattern.source->flat_view().to_utf8() + '/' + pattern.flags.letters();
+    vm_.observer->on_installed(
+        {Tier::RegExp, {program.tiers[is_wide].installed.code, code.size()}, is_from_cache, text});
+    return true;
+  };
   if (auto saved = vm_.cache != nullptr ? vm_.cache->regexp_code(key) : std::span<const uint8_t>(); !saved.empty()) {
     PhaseScope phase(vm_.stats, Phase::Binding);
-    if (program.install(vm_.code_space, saved, is_wide)) vm_.stats.count("regexp.loaded");
+    if (install(saved, true)) vm_.stats.count("regexp.loaded");
     return;
   }
   PhaseScope phase(vm_.stats, Phase::CompilingRegExps);
   std::vector<uint8_t> code = vm_.hooks.generate_regexp(program, is_wide);
-  if (!program.install(vm_.code_space, code, is_wide)) return;
+  if (!install(code, false)) return;
   vm_.stats.count("regexp.native");
   if (vm_.cache != nullptr) vm_.cache->on_regexp_compiled(key, code);
 }

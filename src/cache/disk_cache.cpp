@@ -5,6 +5,7 @@
 #include <cerrno>
 #include <cstdlib>
 
+#include "runtime/observer.h"
 #include "runtime/vm.h"
 
 namespace retrace::cache {
@@ -77,8 +78,10 @@ std::optional<Store::File> DiskCache::find_in_bundle(const Source& source, const
 std::unique_ptr<Pack> DiskCache::open_pack(const Source& source, Store::File file, const Key& key,
                                            std::string_view text) {
   auto [pack, rejection] = Pack::open(std::move(file), key, text, open_packs_ < kMaxOpenPacks);
-  if (!is_built_in(source))
-    vm_.stats.count(pack != nullptr ? "cache.packs.loaded" : kRejectionCounters[static_cast<size_t>(rejection)]);
+  if (!is_built_in(source)) {
+    pack != nullptr ? vm_.stats.count("cache.packs.loaded")
+                    : count_rejection(vm_, kRejectionCounters[static_cast<size_t>(rejection)], source);
+  }
   if (pack != nullptr && pack->is_open()) ++open_packs_;
   return std::move(pack);
 }
@@ -123,7 +126,7 @@ std::optional<ByteSpan> DiskCache::read(Entry& entry, const Record& record) {
   PhaseScope phase(vm_.stats, Phase::Loading);
   std::optional<ByteSpan> bytes = entry.pack->read(record);
   if (!bytes) {
-    vm_.stats.count("cache.rejected.damaged_record");
+    count_rejection(vm_, "cache.rejected.damaged_record", entry.source);
     entry.has_damaged_record = true;
   }
   return bytes;
@@ -135,7 +138,7 @@ std::optional<bytecode::CompileResult> DiskCache::load(Source& source) {
   Entry* entry = attach(source, is_generated(source) ? large_generated_ : files_);
   if (entry == nullptr) return std::nullopt;
   entry->is_worth_keeping |= size >= kSmallestKeptFile || vm_.options.is_warming || key_.stress != Stress::None;
-  if (!entry->bytecode) entry->bytecode.emplace(vm_, entry->pack.get());
+  if (!entry->bytecode) entry->bytecode.emplace(vm_, entry->source, entry->pack.get());
   PhaseScope phase(vm_.stats, Phase::Loading);
   return entry->bytecode->load_top_level();
 }
@@ -310,8 +313,11 @@ bool DiskCache::may_bundle(const Entry& entry, uint64_t size) const {
 int DiskCache::save() {
   if (store_.obstacle() != 0) return store_.obstacle();
   PhaseScope phase(vm_.stats, Phase::Saving);
-  // NOLINTNEXTLINE(modernize-loop-convert): asking about a source may add an entry.
-  for (size_t i = 0; i < entries_.size(); ++i) collect_compiler_data(entries_[i]);
+  // Asking about a source may add an entry.
+  for (size_t i = 0; i < entries_.size(); ++i) {
+    if (vm_.observer != nullptr) vm_.observer->on_saving(i, entries_.size());
+    collect_compiler_data(entries_[i]);
+  }
 
   int first_failure = 0;
   auto note = [&](bool is_saved, std::string_view counter, size_t count) {

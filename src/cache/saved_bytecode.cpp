@@ -2,6 +2,7 @@
 
 #include "bytecode/format.h"
 #include "cache/scope_format.h"
+#include "runtime/observer.h"
 #include "runtime/vm.h"
 
 namespace retrace::cache {
@@ -45,7 +46,7 @@ std::optional<ByteSpan> SavedBytecode::read(RecordKey key) {
   if (record == nullptr) return std::nullopt;
   std::optional<ByteSpan> bytes = pack_->read(*record);
   if (!bytes) {
-    vm_.stats.count("cache.rejected.damaged_record");
+    count_rejection(vm_, "cache.rejected.damaged_record", source_);
     is_damaged_ = true;
   }
   return bytes;

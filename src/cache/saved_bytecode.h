@@ -19,7 +19,7 @@ namespace retrace::cache {
 class SavedBytecode {
  public:
   // `pack` may be null.
-  SavedBytecode(Vm& vm, Pack* pack) : vm_(vm), pack_(pack) {}
+  SavedBytecode(Vm& vm, const Source& source, Pack* pack) : vm_(vm), source_(source), pack_(pack) {}
 
   std::optional<bytecode::CompileResult> load_top_level();
   void on_parsed(const bytecode::CompileResult& result);
@@ -39,6 +39,7 @@ class SavedBytecode {
   std::optional<bytecode::CompileError> parse_after_all(const Source& source);
 
   Vm& vm_;
+  const Source& source_;  // The first with this text.
   Pack* pack_;
   bool is_damaged_ = false;
   Writer top_level_;

@@ -41,11 +41,14 @@ Compiled code is kept for later runs. `warm` runs FILE, then compiles and keeps 
       --timeout DURATION  stop after DURATION, such as 500ms, 10s or 2m
 
       --no-cache          neither read nor write the code cache
-      --portable          with warm: let every user read the cache
-
-      --jit=MODE          all (default), trace, function, baseline or off
       --cache-bytecode-only
                           keep no machine code in it
+      --portable          with warm: let every user read the cache
+
+      --report FILE.html  at exit, write a page that shows where the time went, and why
+      --perf-map          name compiled code for Linux's perf, in /tmp/perf-PID.map
+
+      --jit=MODE          all (default), trace, function, baseline or off
       --baseline-first    run warm functions in baseline code until they are hot
       --eager             compile warm functions without waiting for them to get hot
       --no-specialize     make no variants of a function for its callbacks
@@ -63,12 +66,14 @@ enum LongOption : int {
   kScript = 256,
   kModule,
   kTest262,
+  kReport,
   kMaxHeap,
   kTimeout,
   kJit,
   kStress,
   kStats,
   kDump,
+  kPerfMap,
   kNoCache,
   kBytecodeOnly,
   kBaselineFirst,
@@ -103,6 +108,8 @@ constexpr option kLongOptions[]{
     {"stress", required_argument, nullptr, kStress},
     {"stats", optional_argument, nullptr, kStats},
     {"dump", required_argument, nullptr, kDump},
+    {"report", required_argument, nullptr, kReport},
+    {"perf-map", no_argument, nullptr, kPerfMap},
     {"no-cache", no_argument, nullptr, kNoCache},
     {"cache-bytecode-only", no_argument, nullptr, kBytecodeOnly},
     {"baseline-first", no_argument, nullptr, kBaselineFirst},
@@ -314,6 +321,12 @@ std::string apply_option(CommandLine& line, int option, const char* argument, st
       return unless(argument == nullptr || line.stats_as_json, "--stats", "json or nothing");
     case kDump:
       return unless(parse_dumps(value, line.engine.dump), "--dump", "a list of bytecode, traces, ir and asm");
+    case kReport:  // `--report main.js` must not overwrite the program.
+      line.report = value;
+      return unless(value.ends_with(".html") || value.ends_with(".htm"), "--report", "the name of an .html file");
+    case kPerfMap:
+      line.has_perf_map = true;
+      return {};
     case kBytecodeOnly:
       line.engine.caches_machine_code = false;
       return "";
@@ -346,7 +359,7 @@ CommandLine only(Action action, std::string refusal = {}) {
   return line;
 }
 
-// The others would take the place of every program that is started.
+// The others would take the place of every program that is started, or have them all write one report.
 bool is_allowed_in_environment(int option) {
   return option == 'r' || option == 'C' || (option >= kMaxHeap && option != kPortable && option != kUnsupported);
 }

@@ -26,6 +26,8 @@ struct CommandLine {
   bool uses_cache = true;
   bool is_portable = false;
   bool stats_as_json = false;
+  bool has_perf_map = false;
+  std::string report;          // Its path, if one is wanted.
   double timeout_seconds = 0;  // Zero is none.
 };
 

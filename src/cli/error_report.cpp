@@ -1,11 +1,10 @@
 #include "cli/error_report.h"
 
 #include <fmt/core.h>
-#include <unicode/uchar.h>
-#include <unicode/utf8.h>
 
 #include <algorithm>
 
+#include "cli/text.h"
 #include "host/inspect.h"
 #include "runtime/code.h"
 #include "runtime/errors.h"
@@ -16,20 +15,7 @@ namespace retrace::cli {
 
 namespace {
 
-// A minified file is one endless line. This many bytes of it are shown on either side of the caret.
-constexpr size_t kContext = 70;
-constexpr std::string_view kEllipsis = "...";
-
-// Gives the text as UTF-8, with its control characters, which a terminal would obey, as spaces.
-std::string printable(std::string_view text) {
-  std::string copy;
-  for (const char *cursor = text.data(), *end = cursor + text.size(); cursor < end;) {
-    char32_t character = syntax::read_code_point(cursor, end);
-    bool is_control = character != '\t' && u_isISOControl(static_cast<UChar32>(character));
-    syntax::append_code_point(copy, is_control ? U' ' : U_IS_SURROGATE(character) ? U'\uFFFD' : character);
-  }
-  return copy;
-}
+constexpr size_t kContext = 70;  // So many bytes of a line are shown on either side of the caret.
 
 // White space that takes as many cells of a terminal as the text.
 std::string blanks_under(std::string_view text) {
@@ -46,15 +32,8 @@ std::string show_place(SourcePlace place) {
   std::string_view text = place.source->text;
   syntax::SourceLocation location = syntax::locate(text, place.position);
   auto line_start = static_cast<size_t>(location.line_text.data() - text.data());
-  size_t line_end = line_start + location.line_text.size();
-  size_t caret = std::clamp<size_t>(place.position, line_start, line_end);
-  size_t start = std::max(line_start, caret - std::min(caret, kContext));
-  size_t end = std::min(line_end, caret + kContext);
-  while (start < caret && U8_IS_TRAIL(text[start])) ++start;
-  while (end > caret && end < line_end && U8_IS_TRAIL(text[end])) --end;
-
-  std::string before = std::string(start > line_start ? kEllipsis : "") + printable(text.substr(start, caret - start));
-  std::string after = printable(text.substr(caret, end - caret)) + std::string(end < line_end ? kEllipsis : "");
+  auto [before, after] =
+      Excerpt(location.line_text, std::max<size_t>(place.position, line_start) - line_start, kContext);
   std::string gutter = fmt::format("{:6}", location.line);
   return fmt::format("\n  --> {}:{}:{}\n{} | {}{}\n{} | {}^", place.source->name, location.line, location.column,
                      gutter, before, after, std::string(gutter.size(), ' '), blanks_under(before));

@@ -17,6 +17,7 @@
 #include "cli/error_report.h"
 #include "cli/stats_report.h"
 #include "cli/timeout.h"
+#include "cli/watchers.h"
 #include "host/host.h"
 #include "host/output.h"
 #include "host/program.h"
@@ -69,16 +70,25 @@ size_t usable_stack_size(size_t wanted) {
     _exit(kFailure);
   }
 
+  std::unique_ptr<Watchers> watchers;
+  if (!line.report.empty() || line.has_perf_map || line.engine.is_warming) [[unlikely]]
+    watchers = Watchers::start(vm, line, stack_base);
+
   bool failed = host::run_program(vm, line.launch).threw();
+  if (watchers) watchers->clear_terminal();
   int status = failed ? report_failure(vm) : host::Host::of(vm).exit_code.value_or(0);
+  if (!line.report.empty()) cancel_timeout();
+  int error = 0;
   if (cache) {
     std::signal(SIGXFSZ, SIG_IGN);  // A limit on the size of files must only fail the write.
-    int error = engine.save_cache();
+    error = engine.save_cache();
+    if (watchers) watchers->clear_terminal();
     if (error != 0 && line.engine.is_warming) {
       complain(fmt::format("cannot write the cache in '{}': {}", cache->directory, std::strerror(error)));
       if (status == 0) status = kFailure;
     }
   }
+  if (watchers && !watchers->finish(status, error == 0) && status == 0) status = kFailure;
   if (line.engine.stats) {
     vm.stats.enter(Phase::Interpreting);  // Books the time of the current phase.
     host::write_all(STDERR_FILENO, line.stats_as_json ? stats_as_json(vm.stats) : stats_as_text(vm.stats));

@@ -43,4 +43,6 @@ bool start_timeout(Vm& vm, double seconds) {
          timer_settime(timer, 0, &schedule, nullptr) == 0;
 }
 
+void cancel_timeout() { std::signal(SIGALRM, SIG_IGN); }
+
 }  // namespace retrace::cli

@@ -9,6 +9,8 @@
 #include <string>
 
 #include "host/program.h"
+#include "runtime/observer.h"
+#include "runtime/vm.h"
 
 namespace retrace::host {
 
@@ -29,7 +31,12 @@ bool write_all(int descriptor, std::string_view bytes) {
 
 void complain(std::string_view message) { write_all(STDERR_FILENO, std::string("retrace: ").append(message) + '\n'); }
 
+void announce_output(Vm& vm, int descriptor, std::string_view bytes) {
+  if (vm.observer != nullptr) vm.observer->on_output(descriptor, bytes);
+}
+
 Result<void> print(Vm& vm, int descriptor, std::string_view bytes) {
+  announce_output(vm, descriptor, bytes);
   if (write_all(descriptor, bytes)) return {};
   // Only if SIGPIPE is ignored do we get to see this. A shell would report that signal with the same status.
   if (errno == EPIPE) return request_exit(vm, 128 + SIGPIPE);

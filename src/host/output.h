@@ -18,6 +18,9 @@ bool write_all(int descriptor, std::string_view bytes);
 // Prints "retrace: message" on standard error.
 void complain(std::string_view message);
 
+// Comes before the program writes there, or lets another process. The bytes are empty if they are not known.
+void announce_output(Vm& vm, int descriptor, std::string_view bytes);
+
 // Ends the program if the bytes cannot be written; quietly, if that is because the reader has gone.
 Result<void> print(Vm& vm, int descriptor, std::string_view bytes);
 

@@ -5,6 +5,7 @@
 
 #include "bytecode/printer.h"
 #include "runtime/errors.h"
+#include "runtime/observer.h"
 #include "runtime/vm.h"
 
 namespace retrace {
@@ -71,6 +72,7 @@ Result<void> Code::prepare(Vm& vm) {
   start = compiled.at(0);
   frame_size = static_cast<uint32_t>(Frame::size_for(compiled.register_count));
   parameter_count = compiled.parameter_count;
+  if (vm.observer != nullptr) vm.observer->on_prepared(*this);
   return {};
 }
 

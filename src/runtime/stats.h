@@ -33,6 +33,7 @@ class Stats {
   void enable();
   bool enabled() const { return enabled_; }
 
+  Phase phase() const { return current_; }
   bool is_in(Phase phase) const { return current_ == phase; }
   // Gives the phase that was current.
   Phase enter(Phase phase) { return enabled_ ? switch_to(phase) : phase; }

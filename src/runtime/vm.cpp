@@ -2,6 +2,7 @@
 #include "runtime/vm.h"
 
 #include "runtime/atom_table.h"
+#include "runtime/observer.h"
 #include "runtime/transition_table.h"
 
 namespace retrace {
@@ -85,6 +86,7 @@ void Vm::mark_ephemerons(gc::Marker& marker) {
 }
 
 void Vm::sweep(gc::Collection collection, const gc::Marker& marker) {
+  if (observer != nullptr) observer->on_sweep(marker);
   std::erase_if(weak_managed_, [&](const Managed* cell) { return !marker.is_marked(cell); });
   for (Managed* cell : weak_managed_) {
     if (cell->methods->sweep_weak != nullptr) cell->methods->sweep_weak(cell, marker);

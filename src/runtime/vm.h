@@ -19,6 +19,7 @@
 namespace retrace {
 
 class AtomTable;
+class Observer;
 class TransitionTable;
 
 // What fills a `{}` in an error message. A value is described without running user code.
@@ -150,6 +151,7 @@ class Vm final : public gc::Heap, private gc::HeapClient {
   CodeSpace code_space;
   CodeCache* cache = nullptr;    // Null without one. Outlives the Vm's cells.
   Compiler* compiler = nullptr;  // Null without a JIT. Outlives the Vm's cells.
+  Observer* observer = nullptr;  // Null unless somebody is watching. Outlives the Vm's cells.
 
  private:
   friend class RootedValues;

@@ -10,6 +10,7 @@
 #include "host/bindings/handles.h"
 #include "host/bindings/system_call.h"
 #include "host/encoding.h"
+#include "host/output.h"
 #include "host/spawn.h"
 
 namespace retrace::host {
@@ -29,6 +30,7 @@ Command command_of(Vm& vm, Value list) {
   command.is_detached = fields[5].as_boolean();
   if (fields[6].is_number()) command.user = int_of(fields[6]);
   if (fields[7].is_number()) command.group = int_of(fields[7]);
+  for (int descriptor : command.descriptors) announce_output(vm, descriptor, {});
   return command;
 }
 

@@ -12,6 +12,7 @@
 #include "host/encoding.h"
 #include "host/event_loop.h"
 #include "host/growing_bytes.h"
+#include "host/output.h"
 #include "runtime/utf8.h"
 
 namespace retrace::host {
@@ -119,12 +120,14 @@ Result<Value> read_later(Vm& vm, const Call& call) {
 // (descriptor, data, encoding, position, isAllOrNothing)
 Result<Value> write_file(Vm& vm, const Call& call) {
   InputBytes bytes(vm, call[1], encoding_of(call[2]));
+  announce_output(vm, int_of(call[0]), {});
   return Value::integer(write_bytes(int_of(call[0]), bytes, integer_of(call[3]), call[4].as_boolean()));
 }
 
 // The same with a callback.
 Result<Value> write_later(Vm& vm, const Call& call) {
   InputBytes bytes(vm, call[1], encoding_of(call[2]));
+  announce_output(vm, int_of(call[0]), {});
   return in_thread_pool(
       vm, call[5],
       [descriptor = int_of(call[0]), copy = std::vector(bytes.begin(), bytes.end()), position = integer_of(call[3]),

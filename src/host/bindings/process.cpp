@@ -209,6 +209,7 @@ Result<Value> write_fully(Vm& vm, const Call& call) {
   std::string_view data(reinterpret_cast<const char*>(bytes.data()), bytes.size());
   if (to_boolean(call[2])) {
     ignore_broken_pipes();
+    announce_output(vm, call[0].as_int32(), data);
     if (!write_all(call[0].as_int32(), data)) return status_of(-1);
   } else {
     TRY(print(vm, call[0].as_int32(), data));

@@ -16,6 +16,8 @@ Result<Value> enter_compiled(Vm& vm, const Call& call) {
   return enter_at(vm, call, reinterpret_cast<const void*>(static_cast<Closure*>(call.callee())->code->machine_entry));
 }
 
+CodePosition EntryPoint::position() const { return {&function.code, offset == kCall ? 0 : offset}; }
+
 Profile& Variant::profile() {
   if (!saved_profile_.empty()) {
     Reader reader(std::exchange(saved_profile_, {}));
@@ -68,6 +70,9 @@ void Function::install(std::unique_ptr<FunctionUnit> unit) {
   EntryPoint& entry = unit->entry_point;
   unit->countdown(Countdown::OpenPoint) = driver.policy.point_interval;
   unit->countdown(Countdown::Settle) = driver.policy.hot_calls;
+  unit->announce({.tier = unit->is_baseline ? Tier::Baseline : Tier::Function,
+                  .is_from_cache = unit->is_from_cache,
+                  .start = entry.position()});
   if (entry.unit != nullptr) retired_.push_back(std::move(entry.unit));
   entry.unit = std::move(unit);
   entry.dormant = entry.fallen = std::nullopt;
@@ -87,7 +92,7 @@ void Function::wake(EntryPoint& entry) {
   entry.stage = EntryPoint::Stage::Warm;
   // Nothing marks what the unit binds until it is installed.
   if (vm.without_collecting([&] { return unit->load(image); })) return install(std::move(unit));
-  if (std::exchange(entry.was_loaded, false)) vm.stats.count("units.rejected");
+  if (std::exchange(entry.was_loaded, false)) count_setback(vm, "units.rejected", entry.position());
 }
 
 // Calls that are running it go on.
@@ -100,7 +105,7 @@ void Function::on_invalidated(FunctionUnit& unit) {
   unit.invalidate();
   EntryPoint& entry = unit.entry_point;
   if (entry.unit.get() != &unit) return;
-  driver.vm.stats.count("invalidations");
+  count_setback(driver.vm, "invalidations", entry.position());
   recall_evidence();
   // Cached code runs from the first call, so it meets changes that came before it was first compiled. It may well fit
   // how things are now.

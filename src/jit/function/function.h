@@ -31,6 +31,8 @@ class FunctionDriver {
 };
 
 struct EntryPoint {
+  CodePosition position() const;
+
   static constexpr uint32_t kCall = UINT32_MAX;
   enum class Stage : uint8_t { Cold, Counted, Warm, Hopeless };
 

@@ -27,6 +27,11 @@ std::vector<Specialization> specializations_of(EntryPoint& entry) {
   return all;
 }
 
+void give_up(EntryPoint& entry) {
+  entry.stage = EntryPoint::Stage::Hopeless;
+  count_setback(entry.function.driver.vm, "units.abandoned", entry.position());
+}
+
 Phase phase_for(bool is_baseline) { return is_baseline ? Phase::CompilingBaseline : Phase::CompilingFunctions; }
 
 }  // namespace
@@ -43,10 +48,7 @@ void FunctionCompiler::start(EntryPoint& entry, bool is_baseline) {
   // Nothing marks a unit's links until it is pending.
   if (!is_too_large) entry.pending = vm_.without_collecting([&] { return lower_unit(entry, is_baseline); });
   vm_.write_barrier(&code);
-  if (entry.pending == nullptr) {
-    entry.stage = EntryPoint::Stage::Hopeless;
-    return;
-  }
+  if (entry.pending == nullptr) return give_up(entry);
   queue_.submit(entry.pending->job);
   entry.pending->links.finish_lowering();
   install_if_done(entry);
@@ -103,10 +105,7 @@ void FunctionCompiler::install_if_done(EntryPoint& entry) {
   ++entry.recompilations;
   if (!unit->is_valid()) return;
   if (job->code && vm_.options.dump.assembly) std::fputs(disassemble(job->bytes).c_str(), stderr);
-  if (!job->code || !unit->install(std::move(*job->code), std::exchange(unit->points, {}))) {
-    entry.stage = EntryPoint::Stage::Hopeless;
-    return;
-  }
+  if (!job->code || !unit->install(std::move(*job->code), std::exchange(unit->points, {}))) return give_up(entry);
   vm_.stats.count(unit->is_baseline ? "units.baseline" : "units.optimized");
   if (entry.offset != EntryPoint::kCall) vm_.stats.count("continuations");
   if (std::exchange(entry.was_loaded, false)) vm_.stats.count("units.recompiled");

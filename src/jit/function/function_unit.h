@@ -23,6 +23,7 @@ class FunctionUnit final : public LinkOwner, public Unit {
  public:
   FunctionUnit(Vm& vm, EntryPoint& owner, std::shared_ptr<Contexts> contexts)
       : LinkOwner(vm), Unit(vm, *this, nullptr), entry_point(owner), contexts_(std::move(contexts)) {}
+  ~FunctionUnit() override { withdraw(); }
 
   bool load(const UnitImage& image);  // False if it cannot run.
   const UnitImage& image();

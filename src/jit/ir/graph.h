@@ -50,6 +50,8 @@ struct SunkPlace {
   uint16_t offset : 10;
 };
 
+inline constexpr uint32_t kNoSite = UINT32_MAX;
+
 struct Node {
   Op op;
   Rep rep;
@@ -60,6 +62,7 @@ struct Node {
   TypeSet types = types::kAny;
   TypeSet input_types = types::kAny;  // Of the first input, which outlasts the removal of aliases.
   uint32_t id = 0;
+  uint32_t site = kNoSite;  // What it was lowered from, for profilers.
   int64_t immediate = 0;
   std::span<Node*> inputs{};
   Snapshot* snapshot = nullptr;
@@ -153,6 +156,7 @@ class Graph {
   Node* make_node(Op op, Rep rep, std::span<Node* const> inputs, int64_t immediate) {
     Node* node = make<Node>(op, rep);
     node->id = node_count_++;
+    node->site = site;
     node->immediate = immediate;
     node->inputs = make_array<Node*>(inputs.size());
     for (size_t index = 0; index < inputs.size(); ++index) node->inputs[index] = inputs[index];
@@ -192,6 +196,7 @@ class Graph {
   bool is_called = false;
   bool has_call_record = false;  // In such a graph, the stack area starts with a Call that lacks only its count.
   uint32_t stack_area_size = 0;
+  uint32_t site = kNoSite;  // Of the nodes that are being made.
 };
 
 // Visits the references to every value that a node needs: its inputs, then its snapshot's.

@@ -50,7 +50,7 @@ std::vector<uint8_t> ExitTable::pack() const {
     previous = own;
   }
   Writer writer;
-  writer(constants, distinct, stream);
+  writer(constants, site_map, distinct, stream);
   return {writer.bytes().begin(), writer.bytes().end()};
 }
 
@@ -58,7 +58,7 @@ ExitTable ExitTable::unpack(ByteSpan bytes) {
   ExitTable table;
   std::vector<ExitValue> distinct;
   Reader reader(bytes);
-  reader(table.constants, distinct);
+  reader(table.constants, table.site_map, distinct);
   ByteSpan stream = reader.take(reader.count());
   for (const uint8_t* next = stream.data(); next != stream.data() + stream.size();) {
     ExitPoint point{.kind = static_cast<ExitKind>(take(next)), .resume = {take(next), take(next)}};
@@ -72,6 +72,31 @@ ExitTable ExitTable::unpack(ByteSpan bytes) {
     table.points.push_back(point);
   }
   return table;
+}
+
+// Each run is two differences from the one before. That of the sites, which are even, has its sign in the lowest bit.
+std::vector<uint8_t> pack_site_map(std::span<const SiteRun> runs) {
+  std::vector<uint8_t> bytes;
+  bytes.reserve(3 * runs.size());
+  for (SiteRun last{}; const SiteRun& run : runs) {
+    put(bytes, run.offset - last.offset);
+    put(bytes, run.site >= last.site ? run.site - last.site : last.site - run.site + 1);
+    last = run;
+  }
+  return bytes;
+}
+
+// The prologue counts as part of the first run.
+uint32_t find_site(ByteSpan site_map, size_t offset) {
+  SiteRun run{};
+  for (const uint8_t* next = site_map.data(); next != site_map.data() + site_map.size();) {
+    bool is_first = next == site_map.data();
+    run.offset += take(next);
+    if (run.offset > offset && !is_first) break;
+    uint32_t step = take(next);
+    run.site = step % 2 == 0 ? run.site + step : run.site - (step - 1);
+  }
+  return run.site;
 }
 
 }  // namespace retrace::jit

@@ -44,6 +44,10 @@ struct ExitTable {
   std::vector<ExitPoint> points;
   std::vector<ExitValue> values;
   std::vector<uint64_t> constants;
+  std::vector<uint8_t> site_map;  // Only a profiler reads it.
 };
+
+std::vector<uint8_t> pack_site_map(std::span<const SiteRun> runs);
+uint32_t find_site(ByteSpan site_map, size_t offset);
 
 }  // namespace retrace::jit

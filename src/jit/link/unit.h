@@ -7,6 +7,7 @@
 
 #include "jit/link/exits.h"
 #include "jit/link/links.h"
+#include "runtime/observer.h"
 
 namespace retrace::jit {
 
@@ -27,6 +28,12 @@ class Unit {
   void invalidate();
   // The exit jumps to the code that starts there, on the same native frame.
   void link_exit(uint32_t exit, const uint8_t* target) { set_exit(exit, target + kJumpEntryOffset); }
+  // The same, for a branch that starts there. Gives its counter, if the Vm's observer wants one.
+  const uint64_t* link_branch(uint32_t exit, Unit& branch);
+
+  // For the Vm's observer, if it has one. The first fills in what every unit knows.
+  void announce(CompiledCode description);
+  void announce_exit(uint32_t exit, bool is_taken) const;
 
   const uint8_t* entry() const { return installed_.code; }  // Null until it is installed.
   const ExitTable& exits() const;
@@ -38,6 +45,9 @@ class Unit {
   virtual uint64_t on_exit(uint32_t exit, const MachineState& state, void* argument) = 0;
 
   Links links;
+
+ protected:
+  void withdraw();  // From the observer, while its contexts are still there.
 
  private:
   struct Layout {
@@ -53,6 +63,7 @@ class Unit {
 
   Vm& vm_;
   InstalledCode installed_;
+  InstalledCode counter_;
   Layout layout_{};
   std::vector<uint64_t> literals_;
   mutable ExitTable exits_;

@@ -38,8 +38,10 @@ LoweringOutput Lowering::run() {
   }
   while (!edges_.empty()) {
     follow_next_edges();
+    graph_.site = contexts_.site_of(position_);
     lower_instruction();
   }
+  graph_.site = kNoSite;
   return std::move(output_);
 }
 

@@ -150,7 +150,7 @@ void Tracer::abort_recording(AbortReason reason) {
   const std::optional<Stitch>& origin = recorder_->origin();
   Heat& heat = origin ? origin->parent->exit_heat[origin->exit] : loop.heat;
   vm_.stats.count("aborts");
-  vm_.stats.count(info_of(reason).counter);
+  loop.note_setback(info_of(reason).counter);
   log(info_of(reason).counter, loop, start_of(*recorder_));
 
   int32_t wait = 1;
@@ -172,7 +172,7 @@ void Tracer::abort_recording(AbortReason reason) {
     loop.wait(wait);
   } else {
     vm_.options.jit == JitMode::All ? loop.hand_over() : loop.blacklist();
-    vm_.stats.count("blacklisted_loops");
+    loop.note_setback("blacklisted_loops");
   }
   recorder_.reset();
 }

@@ -26,6 +26,8 @@ Loop::Loop(Forest& owner, Code& function, uint32_t loop_index)
       oracle(function.body->register_count),
       steps_to_be_hot(owner.policy.steps) {}
 
+void Loop::note_setback(std::string_view counter) const { count_setback(forest.vm, counter, position()); }
+
 void Loop::install(std::unique_ptr<Tree> tree, Tree* replaced) {
   trees_.insert(std::ranges::find(trees_, replaced, &std::unique_ptr<Tree>::get), std::move(tree));
   if (replaced != nullptr) retired_.push_back(take(*replaced));
@@ -104,7 +106,7 @@ void Loop::blacklist() {
 
 void Loop::hand_over() {
   if (facts.is_untraced) return;
-  forest.vm.stats.count("loops.handed_over");
+  note_setback("loops.handed_over");
   while (!trees_.empty()) retired_.push_back(take(*trees_.back()));
   for (auto& fallen : std::exchange(fallen_, {})) retired_.push_back(std::move(fallen));
   sleeping_.clear();

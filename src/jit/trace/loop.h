@@ -14,6 +14,8 @@ class Loop final : public CompilerData {
  public:
   Loop(Forest& owner, Code& function, uint32_t loop_index);
 
+  CodePosition position() const { return {&code, facts.header()}; }
+  void note_setback(std::string_view counter) const;
   size_t tree_count() const { return trees_.size(); }
   bool has_trees() const { return !trees_.empty() || !sleeping_.empty(); }
   // For a recording that starts on this frame: the callback that its tree should be for, if any.

@@ -14,7 +14,7 @@ uint64_t Trace::on_exit(uint32_t exit, const MachineState& state, void* frame) {
 
 Tree::Tree(Loop& owner) : LinkOwner(owner.forest.vm), loop(owner) {}
 
-void Tree::add(std::unique_ptr<Trace> trace) {
+void Tree::add(std::unique_ptr<Trace> trace, bool is_loaded) {
   const Policy& policy = loop.forest.policy;
   trace->exit_heat.resize(trace->exits().size());
   for (Heat& heat : trace->exit_heat) {
@@ -23,7 +23,16 @@ void Tree::add(std::unique_ptr<Trace> trace) {
                                      : heat.steps >= loop.steps_to_be_hot ? 1
                                                                           : policy.exit_step);
   }
-  if (trace->stitch.parent != nullptr) trace->stitch.parent->link_exit(trace->stitch.exit, trace->entry());
+  CompiledCode description{.tier = Tier::Trace, .is_from_cache = is_loaded, .start = loop.position()};
+  if (auto [parent, exit] = trace->stitch; parent != nullptr) {
+    parent->announce_exit(exit, false);
+    description.parent = parent->entry();
+    description.parent_exit = exit;
+    description.entries = parent->link_branch(exit, *trace);
+  } else {
+    description.is_merged = merges > 0;
+  }
+  trace->announce(std::move(description));
   traces_.push_back(std::move(trace));
   loop.forest.vm.write_barrier(&loop.code);
 }
@@ -69,7 +78,7 @@ bool Tree::load(Reader& reader) {
   std::vector<Trace*> loaded;  // Null for those that are left out.
   for (uint32_t count = reader.count(); loaded.size() < count;) {
     std::unique_ptr<Trace> trace = load_trace(reader, loaded);
-    if (loaded.emplace_back(trace.get()) != nullptr) add(std::move(trace));
+    if (loaded.emplace_back(trace.get()) != nullptr) add(std::move(trace), true);
     if (traces_.empty()) return false;
   }
   reader(region_.entry_types, region_.closing_types, region_.callback);
@@ -96,7 +105,7 @@ std::unique_ptr<Trace> Tree::load_trace(Reader& reader, std::span<Trace* const> 
   stats.count("traces.loaded");
   if (rejection.empty()) return trace;
   stats.count("traces.rejected");
-  stats.count(rejection);
+  loop.note_setback(rejection);
   return nullptr;
 }
 
@@ -117,7 +126,7 @@ const void* Tree::loop_entry(Code& code, uint32_t index) {
 void Tree::on_constant_changed() { loop.folds_primitives = false; }
 
 void Tree::on_assumption_broken() {
-  loop.forest.vm.stats.count("invalidations");
+  loop.note_setback("invalidations");
   loop.invalidate(*this);
 }
 

@@ -22,6 +22,7 @@ struct Stitch {
 
 struct Trace final : Unit {
   Trace(Tree& owner, Stitch from);
+  ~Trace() override { withdraw(); }
   uint64_t on_exit(uint32_t exit, const MachineState& state, void* frame) override;
 
   Tree& tree;
@@ -40,7 +41,7 @@ class Tree final : public LinkOwner {
   Trace& root() const { return *traces_.front(); }
   size_t trace_count() const { return traces_.size(); }
   // Stitches it on, if it is a branch.
-  void add(std::unique_ptr<Trace> trace);
+  void add(std::unique_ptr<Trace> trace, bool is_loaded = false);
   void invalidate();
 
   // The union of all that was recorded, as far as it speaks of things that exist in this run.

@@ -108,6 +108,11 @@ struct BackendOptions {
   int32_t free_runs_offset;  // Of the allocator's FreeRuns, in the Vm.
 };
 
+// From this offset to the next run, the code was lowered from one site.
+struct SiteRun {
+  uint32_t offset, site;
+};
+
 struct MachineCode {
   std::span<const uint8_t> bytes;  // Valid until the Backend compiles again.
   uint32_t leave_offset = 0;
@@ -118,6 +123,7 @@ struct MachineCode {
   std::vector<ExitValue> exit_values;
   std::vector<uint64_t> constants;  // Of those values.
   std::vector<uint64_t> literals;
+  std::vector<SiteRun> site_runs;
 };
 
 class Backend {
@@ -138,6 +144,9 @@ class Backend {
 
 // A tree is called at the start of its code. Code that is already running on the frame jumps this far into it.
 inline constexpr size_t kJumpEntryOffset = 5;
+
+// Code that adds one to the first slot of its table, and jumps to where the second points.
+std::span<const uint8_t> counting_jump();
 
 // What a tree returns, if not the offset at which its frame goes on.
 inline constexpr int32_t kTreeThrew = -1;

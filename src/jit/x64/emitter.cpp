@@ -48,6 +48,7 @@ bool Emitter::run() {
     node_ = path.node;
     placement_ = &placements_[node_->id];
     bind(path.entry);
+    note_site();
     path.body(path.resume);
     jump(Flag::Always, path.resume);
   }
@@ -85,10 +86,18 @@ void Emitter::emit_block(const Block* block) {
   for (const Node* node : block->nodes) {
     node_ = node;
     placement_ = &placements_[node->id];
+    note_site();
     for (const Move& step : placement_->moves) move(step.to, step.from);
     emit_node(node);
     spill_if_needed(node);
   }
+}
+
+void Emitter::note_site() {
+  std::vector<SiteRun>& runs = code_.site_runs;
+  if (node_->site == kNoSite) return;
+  if (!runs.empty() && runs.back().offset == getSize()) runs.pop_back();
+  if (runs.empty() || runs.back().site != node_->site) runs.push_back({static_cast<uint32_t>(getSize()), node_->site});
 }
 
 void Emitter::spill_if_needed(const Node* value) {

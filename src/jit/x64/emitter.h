@@ -58,6 +58,7 @@ class Emitter : private Xbyak::CodeGenerator {
   void emit_switch();
   void emit_exits();
   void emit_binder();
+  void note_site();
   void spill_if_needed(const Node* value);
   const Block* destination(const Block* block) const;
   void go_to(const Block* block);

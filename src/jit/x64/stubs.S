@@ -66,10 +66,13 @@ FUNCTION retrace_exit_stub
 // Calls r11(vm, a, b), where b and then a were pushed, and pops them. Changes only rax, r11 and xmm15. The collector
 // finds the saved registers on the stack.
 FUNCTION retrace_preserving_stub
+  .cfi_startproc  // For profilers, which find the calling code with it.
   .irp register, rcx, rdx, rsi, rdi, r8, r9, r10
     push \register
+    .cfi_adjust_cfa_offset 8
   .endr
   sub rsp, 128
+  .cfi_adjust_cfa_offset 128
   .irp number, 0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14
     movsd [rsp + \number * 8], xmm\number
   .endr
@@ -81,9 +84,12 @@ FUNCTION retrace_preserving_stub
     movsd xmm\number, [rsp + \number * 8]
   .endr
   add rsp, 128
+  .cfi_adjust_cfa_offset -128
   .irp register, r10, r9, r8, rdi, rsi, rdx, rcx
     pop \register
+    .cfi_adjust_cfa_offset -8
   .endr
   ret 16
+  .cfi_endproc
 
 .section .note.GNU-stack, "", @progbits

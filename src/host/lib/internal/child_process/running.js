@@ -96,11 +96,14 @@ function exec(command, options, callback) {
   return execFile(checkText(command, 'command'), [], { ...options, shell }, callback);
 }
 
-// The child must run its module, and not the code that this process was given with -e.
+// The child must run its module, and not the code that this process was given with -e. Nor may it write this
+// one's report.
 function inheritedOptions() {
   const options = [...process.execArgv];
-  const at = options.findIndex((option) => /^(-e|-p|-pe|--eval|--print)(=|$)/.test(option));
-  if (at >= 0) options.splice(at, options[at].includes('=') ? 1 : 2);
+  for (const unwanted of [/^(-e|-p|-pe|--eval|--print)(=|$)/, /^--report(=|$)/]) {
+    const at = options.findIndex((option) => unwanted.test(option));
+    if (at >= 0) options.splice(at, options[at].includes('=') ? 1 : 2);
+  }
   return options;
 }
 
