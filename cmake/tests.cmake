@@ -37,6 +37,8 @@ add_test(NAME node COMMAND ${PROJECT_SOURCE_DIR}/scripts/test-node --engine $<TA
 add_test(NAME command COMMAND ${PROJECT_SOURCE_DIR}/tests/command/test_command.py)
 add_test(NAME cache-command COMMAND ${PROJECT_SOURCE_DIR}/tests/command/test_cache.py)
 add_test(NAME compiler-command COMMAND ${PROJECT_SOURCE_DIR}/tests/command/test_compiler.py)
+add_test(NAME report COMMAND ${PROJECT_SOURCE_DIR}/tests/command/test_report.py)
 add_test(NAME repl COMMAND ${PROJECT_SOURCE_DIR}/tests/command/test_repl.py)
-set_tests_properties(command cache-command compiler-command repl PROPERTIES ENVIRONMENT RETRACE=$<TARGET_FILE:retrace>)
-set_tests_properties(js node command cache-command compiler-command repl PROPERTIES LABELS whole-engine)
+set_tests_properties(command cache-command compiler-command report repl
+                     PROPERTIES ENVIRONMENT RETRACE=$<TARGET_FILE:retrace>)
+set_tests_properties(js node command cache-command compiler-command report repl PROPERTIES LABELS whole-engine)

@@ -20,7 +20,7 @@ std::string symbol_of(const CompiledCode& code) {
                           : code.tier == Tier::Baseline ? "baseline"
                           : code.start.offset != 0      ? "continuation"
                                                         : "function";
-  syntax::SourceLocation location = function.source->locate(source_position(code.start));
+  syntax::SourceLocation location = function.source->locate(entry_position(code.start));
   return fmt::format("{} {} {}:{}:{}", kind, display_name(function), printable(function.source->name), location.line,
                      location.column);
 }

@@ -28,6 +28,10 @@ void Progress::on_prepared(Code& code) {
   if (!is_saving_) draw_if_due("running");
 }
 
+void Progress::on_sweep(const gc::Marker& /*marker*/) {
+  if (!is_saving_) draw_if_due("running");
+}
+
 void Progress::on_installed(const CompiledCode& code) {
   compiled_ += code.is_from_cache ? 0 : 1;
   if (!is_saving_) draw_if_due("running");

@@ -14,6 +14,7 @@ class Progress final : public Observer {
   Progress() { draw("running"); }
 
   void on_prepared(Code& code) override;
+  void on_sweep(const gc::Marker& marker) override;
   void on_installed(const CompiledCode& code) override;
   void on_saving(size_t done, size_t total) override;
   void on_output(int descriptor, std::string_view text) override;

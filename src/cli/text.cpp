@@ -44,8 +44,12 @@ uint32_t source_position(CodePosition position) {
   auto loop = std::ranges::find(body.loops, position.offset, &bytecode::Loop::header);
   auto next = std::ranges::lower_bound(body.positions, position.offset, {}, &bytecode::PositionEntry::offset);
   if (loop != body.loops.end() && next != body.positions.end() && next->offset < loop->end) return next->position;
-  return std::max(position.code->info->source_start,
-                  position.offset == 0 ? 0 : body.position_of(position.offset).position);
+  return std::max(position.code->info->source_start, body.position_of(position.offset).position);
+}
+
+uint32_t entry_position(CodePosition entry) {
+  bool is_call = entry.offset == 0 && entry.code->start->opcode != bytecode::Opcode::LoopHeader;
+  return is_call ? entry.code->info->source_start : source_position(entry);
 }
 
 }  // namespace retrace::cli

@@ -21,7 +21,9 @@ struct Excerpt {
 
 // Printable and short, such as "Shape.area" or "(anonymous)". The function is prepared.
 std::string display_name(Code& code);
-// Where in its source an instruction is. A function's first stands for the function, and a header for its loop.
+// Where in its source an instruction is. A header stands for its loop.
 uint32_t source_position(CodePosition position);
+// The same for where compiled code is entered, which may be the function as a whole.
+uint32_t entry_position(CodePosition entry);
 
 }  // namespace retrace::cli

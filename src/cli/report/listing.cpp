@@ -98,14 +98,18 @@ std::string format_time(double milliseconds) {
   return fmt::format("{:.{}f} ms", milliseconds, milliseconds >= 100 ? 0 : 1);
 }
 
-uint32_t line_of(Place place) { return place.file->locate(place.position).line + place.file->line_offset; }
+std::string format_line(Place place) {
+  syntax::SourceLocation location = place.file->locate(place.position);
+  std::string line = std::to_string(int64_t{location.line} + place.file->line_offset);
+  return location.line_text.size() > kLongestLine ? fmt::format("{}:{}", line, location.column) : line;
+}
 
 std::string render_snippet(Place place) {
   auto [start, end] = line_at(*place.file, place.position);
   std::string_view line = std::string_view(place.file->text).substr(start, end - start);
   size_t indentation = indentation_of(line);
   Excerpt excerpt(line.substr(indentation), place.position - std::min<size_t>(place.position, start + indentation),
-                  kSnippetReach);
+                  line.size() - indentation <= 2 * kSnippetReach ? line.size() : kSnippetReach);
   // The mark covers a word, or else one character.
   std::string_view after = excerpt.after;
   auto is_in_word = [](unsigned char byte) {
@@ -130,12 +134,11 @@ std::string render_listing(const Stretch& stretch) {
   for (auto [row, time] : rows) {
     if (row != expected) html += "<tr class=gap><td><td>⋮<td>";
     expected = row_after(stretch, row).value_or(row);
-    std::string number = std::to_string(line_of({&file, row.first}));
-    if (is_long(line_at(file, row.first))) number += fmt::format(":{}", file.locate(row.first).column);
     std::string_view text = text_of(row);
     html += time > 0 ? fmt::format("<tr style=\"--heat:{:.2f}\"><td>{}", time / stretch.time, format_time(time))
                      : "<tr><td>";
-    html += fmt::format("<td>{}<td>{}", number, escape(text.substr(std::min(margin, text.size()))));
+    html += fmt::format("<td>{}<td>{}", format_line({&file, row.first}),
+                        escape(text.substr(std::min(margin, text.size()))));
   }
   return html + "</table></div>";
 }

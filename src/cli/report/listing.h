@@ -12,7 +12,7 @@ namespace retrace::cli::report {
 std::string escape(std::string_view text);
 std::string format_time(double milliseconds);
 
-uint32_t line_of(Place place);
+std::string format_line(Place place);  // With the column, if the line is long.
 // The line, or as much of it as is near, with a mark at the place.
 std::string render_snippet(Place place);
 // The lines with their times. Of a long stretch, only those around the hottest.

@@ -15,7 +15,7 @@ namespace {
 
 // These keep the page small, whatever the program.
 constexpr size_t kMaxFunctions = 40, kMaxLoops = 40, kMaxRegExps = 10, kMaxTrees = 8, kMaxExits = 10, kMaxPlaces = 40;
-constexpr size_t kLongestPath = 200;
+constexpr size_t kMaxCallers = 5, kLongestPath = 200;
 
 struct Label {
   std::string_view style, text;
@@ -92,6 +92,8 @@ std::string render_omission(size_t count, std::string_view noun) {
 
 uint64_t count_of(const ExitProfile& exit) { return exit.taken + (exit.branch != nullptr ? exit.branch->entries : 0); }
 
+std::string sampled_time(const UnitProfile& trace) { return trace.time > 0 ? ", " + format_time(trace.time) : ""; }
+
 double time_of_tree(const UnitProfile* trace) {
   double time = trace->time;
   for (const auto& [number, exit] : trace->exits) time += exit.branch != nullptr ? time_of_tree(exit.branch) : 0;
@@ -142,7 +144,12 @@ class Page {
 
   std::string where(Place place) const {
     return fmt::format("<bdi>{}{}:{}</bdi>", place.file->is_built_in ? "built-in " : "", short_path(place.file->name),
-                       line_of(place));
+                       format_line(place));
+  }
+
+  std::string quote(std::string_view lead, Place place) const {
+    if (place.file == nullptr) return "";
+    return fmt::format("<small>{}{}</small>{}", lead, where(place), render_snippet(place));
   }
 
   std::string verdict() const {
@@ -150,8 +157,9 @@ class Page {
     std::string hottest;
     if (!functions_.empty()) {
       const FunctionProfile& function = *functions_.front();
-      hottest = fmt::format(" The hottest function is <b><bdi>{}</bdi></b>, at {}, with {}.", escape(function.name),
-                            where(function.start), percent(function.time));
+      hottest = fmt::format(" The hottest function is <b><bdi>{}</bdi></b>, at {}, with {}{}.", escape(function.name),
+                            where(function.start), percent(function.time),
+                            2 * function.runtime_time > function.time ? ", mostly in built-ins and the runtime" : "");
     }
     return fmt::format("<p class=\"verdict {}\"><b>{}</b> took {} of <b>{}</b>. {}{}</p>\n", largest.label.style,
                        largest.label.text, percent(largest.time), format_time(total_), largest.advice, hottest);
@@ -190,7 +198,8 @@ class Page {
         "<details{}><summary><span><b><bdi>{}</bdi></b> <small>{}</small></span>{}<span class=bar>{}</span>"
         "<span class=number>{}</span><span class=number>{}</span></summary><p class=note>{}{}</p>{}{}</details>\n",
         is_open ? " open" : "", escape(own.name), where(own.start), render_key(kTiers[main_tier]), bar,
-        format_time(own.time), percent(own.time), split, notes, render_listing(own), more);
+        format_time(own.time), percent(own.time), split, notes, own.start.file->is_built_in ? "" : render_listing(own),
+        more);
   }
 
   std::string functions() const {
@@ -204,7 +213,9 @@ class Page {
       if (function->inlined_time > 0)
         notes += fmt::format("{} inlined in callers. ", format_time(function->inlined_time));
       if (function->loads > 0) notes += "Loaded from the cache. ";
-      if (function->compilations > 0) notes += fmt::format("Compiled {}.", counted(function->compilations, "time"));
+      if (function->compilations > 0)
+        notes +=
+            function->compilations == 1 ? "Compiled once." : fmt::format("Compiled {} times.", function->compilations);
       html += stretch(*function, functions_.front()->time, function == functions_.front(), notes, "");
     }
     if (functions_.empty()) html += "<p>No function ran for long enough to be seen.</p>";
@@ -227,14 +238,14 @@ class Page {
       const UnitProfile* branch = exit->branch;
       html += fmt::format("<li><span class=\"node {}\"><b>{}×</b> to {}</span> ",
                           branch != nullptr ? "trace" : "interpreter", format_count(count_of(*exit)),
-                          branch != nullptr ? "a branch, " + format_time(branch->time) : "the interpreter");
+                          branch != nullptr ? "a branch" + sampled_time(*branch) : "the interpreter");
       if (exit->explanation == nullptr) {
         html += "In a function that did not run";
       } else {
-        html += fmt::format(
-            "<span title=\"{}\">{}</span> <small>{}</small>{}", exit->explanation->detail, exit->explanation->title,
-            exit->place.file == home ? fmt::format("line {}", line_of(exit->place)) : where(exit->place),
-            render_snippet(exit->place));
+        html += fmt::format("<span title=\"{}\">{}</span> <small>{}</small>{}", exit->explanation->detail,
+                            exit->explanation->title,
+                            exit->place.file == home ? "line " + format_line(exit->place) : where(exit->place),
+                            render_snippet(exit->place));
       }
       html += (branch != nullptr ? branches(*branch, home) : "") + "</li>\n";
     }
@@ -249,8 +260,8 @@ class Page {
     for (size_t number = 1; const UnitProfile* root : loop.trees) {
       if (std::ranges::count(roots, root) != 0) {
         html += fmt::format(
-            "<div class=tree><span class=\"node trace\"><b>Tree {}</b>, {}</span> <small>{}, {}{}</small>{}</div>\n",
-            number, format_time(root->time), counted(root->size, "byte"),
+            "<div class=tree><span class=\"node trace\"><b>Tree {}</b>{}</span> <small>{}, {}{}</small>{}</div>\n",
+            number, sampled_time(*root), counted(root->size, "byte"),
             root->is_from_cache ? "from the cache" : "compiled in this run",
             root->is_merged ? ", merged from an earlier tree and its branches" : "", branches(*root, loop.start.file));
       }
@@ -259,13 +270,23 @@ class Page {
     return html + render_omission(omitted, "cooler tree");
   }
 
+  std::string callers(const LoopProfile& loop) const {
+    std::vector<std::pair<Place, double>> places(loop.callers.begin(), loop.callers.end());
+    keep_heaviest(places, kMaxCallers, &std::pair<Place, double>::second);
+    std::string html;
+    for (auto [place, time] : places)
+      html += fmt::format("<li><span class=number>{}</span><div>{}</div></li>\n", format_time(time),
+                          quote("Called at ", place));
+    return html.empty() ? "" : "<ul class=places>" + html + "</ul>";
+  }
+
   std::string loops() const {
     std::string html =
         "<section id=loops><h2>Hottest loops</h2><p class=note>Each has the time of its lines and of what they call, "
         "less that of inner loops. A tree starts as one path through the loop. An exit leads off that path, and one "
         "that is taken often grows a branch.</p>\n";
     for (const LoopProfile* loop : loops_)
-      html += stretch(*loop, loops_.front()->time, loop == loops_.front(), "", trees(*loop));
+      html += stretch(*loop, loops_.front()->time, loop == loops_.front(), "", callers(*loop) + trees(*loop));
     if (loops_.empty()) html += "<p>No loop ran for long enough to be seen.</p>";
     return html + render_omission(omitted_loops_, "cooler loop") + "</section>\n";
   }
@@ -284,12 +305,8 @@ class Page {
   }
 
   std::string incident(const Incident& own, uint64_t count) const {
-    std::string html = fmt::format("<li><span class=number>{}×</span><div>", format_count(count));
-    if (own.place.file != nullptr)
-      html += fmt::format("<small>{}</small>{}", where(own.place), render_snippet(own.place));
-    if (own.culprit.file != nullptr)
-      html += fmt::format("<small>Changed at {}</small>{}", where(own.culprit), render_snippet(own.culprit));
-    return html + "</div></li>\n";
+    return fmt::format("<li><span class=number>{}×</span><div>{}{}</div></li>\n", format_count(count),
+                       quote("", own.place), quote("Changed at ", own.culprit));
   }
 
   std::string setbacks() const {

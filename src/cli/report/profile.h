@@ -77,6 +77,7 @@ struct UnitProfile {
 // Its time is that of all samples for which it was the innermost running loop.
 struct LoopProfile : Stretch {
   std::vector<const UnitProfile*> trees{};
+  std::map<Place, double> callers{};  // Of a built-in's loop.
 };
 
 // Its time is its own, with that of the built-ins that it calls.

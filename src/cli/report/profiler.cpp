@@ -167,8 +167,8 @@ void Profiler::settle(const LiveUnit& unit) {
 }
 
 void Profiler::on_setback(std::string_view reason, CodePosition position) {
-  ++profile_.setbacks[&explain_setback(reason)]
-                     [{place_of(position), reason == "invalidations" ? running_place() : Place()}];
+  Place place{&file_of(*position.code->source), entry_position(position)};
+  ++profile_.setbacks[&explain_setback(reason)][{place, reason == "invalidations" ? running_place() : Place()}];
 }
 
 void Profiler::on_pack_rejected(std::string_view reason, const Source& source) {
@@ -247,10 +247,19 @@ void Profiler::charge(const Sample& sample) {
     if (own - stack_.begin() + 1 < static_cast<ptrdiff_t>(inlined_depth)) function.inlined_time += sample.time;
     if (own != stack_.begin() || (sample.is_native && sample.is_in_runtime)) function.runtime_time += sample.time;
   }
-  for (const CodePosition& position : stack_) {
-    const bytecode::Loop* loop = innermost_loop(position);
-    if (loop == nullptr || !(is_users(position) || position.code->info->is_built_in())) continue;
-    return loop_of(*position.code, *loop).charge(tier, source_position(position), sample.time);
+  charge_loop(tier, sample.time);
+}
+
+// A loop of Node's modules, such as the one that runs timers, would only hide the program's own.
+void Profiler::charge_loop(Tier tier, double time) {
+  for (auto level = stack_.begin(); level != stack_.end(); ++level) {
+    const bytecode::Loop* loop = innermost_loop(*level);
+    if (loop == nullptr || !(is_users(*level) || level->code->info->is_built_in())) continue;
+    LoopProfile& profile = loop_of(*level->code, *loop);
+    profile.charge(tier, source_position(*level), time);
+    auto own = std::find_if(level, stack_.end(), is_users);
+    if (own != level && own != stack_.end()) profile.callers[place_of(*own)] += time;
+    return;
   }
 }
 

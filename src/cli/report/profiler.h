@@ -46,6 +46,7 @@ class Profiler final : public Observer {
 
   void drain();
   void charge(const Sample& sample);
+  void charge_loop(Tier tier, double time);
   LiveUnit* unit_at(uintptr_t address);
   void append_positions(const Sample::FrameWords& frame, std::span<const uintptr_t> registers);
   void append_positions(const CompiledSites& sites, uint32_t site);
