@@ -236,7 +236,7 @@ class Setbacks(ReportTest):
                                         ("v[1]", "[1, 2]", "[1]", "element was missing")):
             with self.subTest(body):
                 self.write("a.js", f"function f(v) {{\n  return {body};\n}}\n"
-                                   f"Array.from([...Array(1000).fill({usual}), {odd}], f);")
+                                   f"Array.from([...Array(3e4).fill({usual}), {odd}], f);")
                 group = self.setback(self.report("--no-cache", "--jit=function", "a.js"), title)
                 self.assertEqual([each.text() for each in group.all("li")], [f"1×a.js:2return {body};"])
 
@@ -318,7 +318,7 @@ class PerfMap(CommandTest):
 
     def test_it_names_code_compiled_or_loaded(self):
         self.write("a.js", "const o = { 'a\\nb'(x) { return /\\d+y/.test(x); } };\n"
-                           "Array.from(Array(3000).fill('1'.repeat(50)), o['a\\nb']);\nfor (let i = 0; i < 1e4; i++);")
+                           "Array.from(Array(3e4).fill('1'.repeat(50)), o['a\\nb']);\nfor (let i = 0; i < 1e4; i++);")
         for _ in ("cold", "warm"):
             symbols = self.symbols("a.js")
             for expected in (f"function a b {self.folder}/a.js:1:13", f"trace (top level) {self.folder}/a.js:3:1",
