@@ -30,7 +30,8 @@ target_compile_definitions(api_tests PRIVATE $<$<BOOL:${RETRACE_JIT}>:RETRACE_JI
 add_test(NAME js COMMAND ${PROJECT_SOURCE_DIR}/scripts/test-js --engine $<TARGET_FILE:retrace>
                          $<$<NOT:$<BOOL:${RETRACE_JIT}>>:--no-counters> COMMAND_EXPAND_LISTS)
 if(RETRACE_JIT)
-  add_test(NAME random COMMAND ${PROJECT_SOURCE_DIR}/scripts/test-random --engine $<TARGET_FILE:retrace> --count 200)
+  add_test(NAME random COMMAND ${PROJECT_SOURCE_DIR}/scripts/test-random --engine $<TARGET_FILE:retrace>
+                               --count $<IF:$<BOOL:${RETRACE_SANITIZE}>,20,200>)  # scripts/check-all runs more.
   set_tests_properties(random PROPERTIES LABELS whole-engine)
 endif()
 add_test(NAME node COMMAND ${PROJECT_SOURCE_DIR}/scripts/test-node --engine $<TARGET_FILE:retrace>)

@@ -5,6 +5,7 @@
 
 #include "base/assert.h"
 #include "gc/heap.h"
+#include "gc/poison.h"
 
 namespace retrace::gc {
 
@@ -35,6 +36,7 @@ bool Heap::take_next_run(size_t size_class) {
   uint8_t* start = space_.start_of(index);
   block.allocated_end = static_cast<uint16_t>(end);
   allocated_ += end - begin;
+  unpoison(start + begin, end - begin);
   if (block.is_dirty) std::memset(start + begin, 0, end - begin);
   runs_[size_class] = {start + begin, start + end};
   return true;
@@ -65,6 +67,7 @@ void* Heap::allocate_large(size_t size) {
   collect_if_due();
   size_t count = usable_size(size) / kBlockSize;
   uint32_t head = acquire_blocks(count);
+  unpoison(space_.start_of(head), count * kBlockSize);
   for (uint32_t distance = 0; distance < count; ++distance) {
     Block& block = space_[head + distance];
     block.use = Block::Use::SpanTail;

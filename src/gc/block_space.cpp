@@ -5,6 +5,7 @@
 
 #include "base/assert.h"
 #include "base/pages.h"
+#include "gc/poison.h"
 
 namespace retrace::gc {
 
@@ -32,7 +33,10 @@ BlockSpace::BlockSpace(size_t capacity) {
   base_ = reinterpret_cast<uint8_t*>(prefix_end - kSmallPagePrefix);
 }
 
-BlockSpace::~BlockSpace() { release_pages(mapping_, mapping_size_); }
+BlockSpace::~BlockSpace() {
+  unpoison(base_, used_bytes_);
+  release_pages(mapping_, mapping_size_);
+}
 
 std::optional<uint32_t> BlockSpace::acquire(size_t count) {
   std::optional<uint32_t> first = find_free(count);
@@ -71,6 +75,7 @@ std::optional<uint32_t> BlockSpace::grow(size_t count) {
 }
 
 void BlockSpace::release(uint32_t first, size_t count) {
+  poison(start_of(first), count * kBlockSize);
   for (size_t index = first; index < first + count; ++index) {
     blocks_[index].use = Block::Use::Free;
     blocks_[index].is_dirty = true;

@@ -8,6 +8,7 @@
 #include "base/pages.h"
 #include "base/stack_limit.h"
 #include "gc/heap.h"
+#include "gc/poison.h"
 
 namespace retrace::gc {
 
@@ -43,6 +44,13 @@ uint8_t* cell_start(const BlockSpace& space, const void* address) {
   uint8_t* start = space.start_of(index);
   auto offset = static_cast<uint32_t>(static_cast<const uint8_t*>(address) - start);
   return start + ((uint64_t{offset} * kCellSizeReciprocals[block.size_class]) >> 32) * kCellSizes[block.size_class];
+}
+
+void poison_free_cells(const Block& block, const uint8_t* start) {
+  size_t cell_size = kCellSizes[block.size_class];
+  for (size_t offset = 0; offset + cell_size <= kBlockSize; offset += cell_size) {
+    if (!block.is_marked(offset)) poison(start + offset, cell_size);
+  }
 }
 
 }  // namespace
@@ -235,6 +243,7 @@ void Heap::reclaim(uint32_t index) {
   if (block.use == Block::Use::Free || block.use == Block::Use::SpanTail) return;
   block.allocated_end = 0;
   block.is_dirty = true;
+  if (kPoisons && block.use == Block::Use::Small) poison_free_cells(block, space_.start_of(index));
   if (block.marked_count == 0) {
     space_.release(index, block.use == Block::Use::Small ? 1 : block.span);
   } else if (block.use == Block::Use::Small &&

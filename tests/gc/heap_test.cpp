@@ -9,6 +9,8 @@
 #include <span>
 #include <vector>
 
+#include "gc/poison.h"
+
 namespace retrace::gc {
 namespace {
 
@@ -122,6 +124,19 @@ TEST(Heap, ATenuredCellOutlivesYoungCollections) {
   world.heap.collect(Collection::Full);
   EXPECT_TRUE(world.alive.empty());
 }
+
+#ifdef __SANITIZE_ADDRESS__
+TEST(Heap, FreeCellsArePoisoned) {
+  World world;
+  Node* kept = world.make_root();
+  Node* small = world.make();
+  Node* large = world.make(kLargeCount);
+  world.heap.collect(Collection::Young);
+  EXPECT_FALSE(__asan_address_is_poisoned(kept));
+  EXPECT_TRUE(__asan_address_is_poisoned(small));
+  EXPECT_TRUE(__asan_address_is_poisoned(large));
+}
+#endif
 
 TEST(Heap, ReusedMemoryIsZeroed) {
   for (size_t count : {size_t{3}, kLargeCount}) {
