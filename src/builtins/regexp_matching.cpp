@@ -61,6 +61,7 @@ Result<Value> split_untouched(Vm& vm, Pattern* pattern, String* subject, uint32_
   if (limit == 0 || (text.empty() && TRY(service.search(vm, *pattern, text, 0)))) return pieces;
   uint32_t piece_start = 0;
   for (uint32_t from = 0; from < text.length();) {
+    TRY(vm.poll());
     Captures match = TRY(service.search(vm, *pattern, text, from));
     if (!match || match.start() == text.length()) break;
     RegExpRealm::of(vm).record_match(vm, pattern, subject, match.start());

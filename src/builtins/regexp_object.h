@@ -98,6 +98,7 @@ Result<void> for_each_match(Vm& vm, RegExpObject* regexp, String* subject, Visit
     last_start = match.start();
     from = match.length() > 0 ? match.end() : advance_index(text, match.end(), pattern->flags.reads_code_points());
     TRY(visit(match));
+    TRY(vm.poll());
   }
   if (last_start) RegExpRealm::of(vm).record_match(vm, pattern, subject, *last_start);
   return {};

@@ -83,6 +83,7 @@ Result<void> append_element(Vm& vm, StringBuilder& builder, Value element) {
 Result<Value> join_elements(Vm& vm, Sequence sequence, StringView separator, const Call* localizing) {
   StringBuilder builder(vm);
   for (uint64_t index = 0; index < sequence.length && !builder.overflowed(); ++index) {
+    TRY(vm.poll());
     if (index > 0 && separator.length() == 1) {
       builder.append(separator[0]);
     } else if (index > 0 && !separator.empty()) {

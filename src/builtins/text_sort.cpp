@@ -43,7 +43,7 @@ void sort_items(std::span<Item> items) {
   if (!std::is_sorted(items.begin(), items.end())) std::sort(items.begin(), items.end());
 }
 
-void sort_by_texts(std::span<Item> all, const Value* texts, bool has_wide_text) {
+Result<void> sort_by_texts(Vm& vm, std::span<Item> all, const Value* texts, bool has_wide_text) {
   struct Tie {
     std::span<Item> items;
     uint32_t start;  // The texts agree up to here.
@@ -52,6 +52,7 @@ void sort_by_texts(std::span<Item> all, const Value* texts, bool has_wide_text) 
   auto text_of = [texts](const Item& item) { return texts[item.position].as_string()->flat_view(); };
   std::vector<Tie> ties{{all, 0}};
   while (!ties.empty()) {
+    TRY(vm.poll());
     auto [items, start] = ties.back();
     ties.pop_back();
     for (Item& item : items) item.key = text_key(text_of(item), start, width);
@@ -61,6 +62,7 @@ void sort_by_texts(std::span<Item> all, const Value* texts, bool has_wide_text) 
       if (last - first > 1 && text_of(*first).length() >= start + width) ties.push_back({{first, last}, start + width});
     }
   }
+  return {};
 }
 
 }  // namespace
@@ -76,11 +78,12 @@ Result<void> sort_as_text(Vm& vm, ValueArray* work, size_t count) {
   } else {
     bool has_wide_text = false;
     for (size_t index = 0; index < count; ++index) {
+      TRY(vm.poll());
       String* text = TRY(to_string(vm, values[index]));
       (*work)[count + index].set(vm, work, text);
       has_wide_text |= text->view(vm).is_wide();
     }
-    sort_by_texts(items, spare, has_wide_text);
+    TRY(sort_by_texts(vm, items, spare, has_wide_text));
   }
   std::ranges::copy(values, spare);
   for (size_t index = 0; index < count; ++index) values[index] = spare[items[index].position];

@@ -151,6 +151,7 @@ Result<Value> invoke(Vm& vm, const Call& call) {
   if (callee.is<Closure>()) return callee.as<Closure>()->code->entry(vm, call);
   if (!is_callable(callee)) [[unlikely]]
     return vm.type_error("{} is not a function", callee);
+  TRY(vm.poll());  // A built-in may call another in a loop, with no bytecode in between.
   return enter_native(vm, callee.as<NativeFunction>(), call);
 }
 

@@ -18,6 +18,11 @@ constexpr const char* kEndless[]{
     "(function twice(n) { return n && twice(n - 1) + twice(n - 1); })(100)",
     "/^(a+)+$/.test('a'.repeat(100) + 'b')",
     "Array.prototype.includes.call({ length: 2 ** 53 - 1 }, 1)",
+    "{ let tree = []; for (let i = 0; i < 100; i++) tree = [tree, tree]; tree.join(); }",
+    "Array(1e4).fill('a'.repeat(1e7)).sort()",
+    "'a'.repeat(1e7).replace(/(?=a*$)/g, '')",
+    "'a'.repeat(1e7).split(/(?=a*$)/)",
+    "'a'.match(Object.assign(/a/g, { exec: Object.bind(null, ['a']) }))",
     "Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0)",
     "throw { get message() { for (;;); } }",
 };
@@ -107,6 +112,21 @@ TEST(Threads, EightEnginesRunSideBySide) {
       EXPECT_EQ(*result, std::to_string(19999 + id) + " 9 1.234,5 24 \"s\" true true");
     });
   }
+}
+
+// That is enough code for each engine to start its compiler's thread, and to be moved and destroyed while it is at
+// work.
+TEST(Threads, EnginesMoveAndEndWhileTheyCompile) {
+  auto use_engine = [] {
+    Engine engine;
+    Realm realm = engine.create_realm();
+    Value run = *realm.evaluate(R"(
+      const all = Array.from({ length: 50 }, (_, id) => Function("n", `return [n, ${id}].map(x => ({ x }))[1].x`));
+      (count) => { let sum = 0; while (count--) for (const each of all) sum += each(count); return sum; })");
+    for (int turn = 0; turn < 10; ++turn) std::jthread([&] { EXPECT_EQ(*run.call<int>(320), 320 * 1225); });
+  };
+  std::jthread other(use_engine);
+  use_engine();
 }
 
 size_t mapped_pages() {
