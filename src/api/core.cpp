@@ -114,12 +114,20 @@ void Core::drop_now() {
   while (!dropped_.empty()) std::exchange(dropped_, {}).clear();
 }
 
+// At the outermost level all that lives is rooted. A stale word on the stack could only keep what the program dropped.
+void Core::collect() {
+  if (!is_nested()) vm_->set_stack_base(nullptr);
+  vm_->collect(gc::Collection::Full);
+  vm_->set_stack_base(stack_base_);
+}
+
 void Core::begin(const void* stack_base) {
+  stack_base_ = stack_base;
   vm_->set_stack_base(stack_base);
   vm_->stack_limit.address = stack_limit_below(reinterpret_cast<uintptr_t>(stack_base), vm_->options.stack_size);
-  // The program may have dropped the realm that filled the heap. Deeper down, stale words of the stack would keep it.
+  // The program may have dropped the realm that filled the heap.
   if (vm_->interrupt.load(std::memory_order_relaxed) == Interrupt::OutOfMemory) [[unlikely]]
-    vm_->collect(gc::Collection::Full);
+    collect();
   vm_->interrupt.store(Interrupt::None, std::memory_order_relaxed);
   if (watchdog_ != nullptr) watchdog_->arm();
 }
@@ -139,7 +147,7 @@ Engine::~Engine() {
 
 Realm Engine::create_realm() {
   detail::Entrance entrance(*core_, nullptr, __builtin_frame_address(0));
-  if (!core_->vm().can_allocate(heap_size())) core_->vm().collect(gc::Collection::Full);
+  if (!core_->vm().can_allocate(heap_size())) core_->collect();
   detail::RawRealm* realm = core_->take_new_realm();
   return detail::Access::realm(core_->hold(realm->global.get(), realm));
 }
@@ -148,7 +156,7 @@ void Engine::interrupt() const { request(core_->vm().interrupt, Interrupt::Exit)
 
 void Engine::collect_garbage() {
   detail::Entrance entrance(*core_, core_->vm().realm, __builtin_frame_address(0));
-  core_->vm().collect(gc::Collection::Full);
+  core_->collect();
 }
 
 size_t Engine::heap_size() const { return core_->vm().used_bytes() + core_->vm().buffer_bytes; }

@@ -32,6 +32,7 @@ class Core {
   Vm& vm() const { return *vm_; }
   bool is_nested() const { return depth_ > 1; }
   RawRealm* take_new_realm();
+  void collect();  // Within an Entrance, and before any raw value is held there.
 
   Value hold(RawValue value) { return hold(value, vm_->realm); }
   Value hold(RawValue value, RawRealm* realm) {
@@ -61,6 +62,7 @@ class Core {
   void end();
 
   Vm* vm_ = nullptr;
+  const void* stack_base_ = nullptr;
   uint32_t depth_ = 0;
   uint32_t first_free_ = kNoSlot;
   size_t references_ = 1;
