@@ -17,7 +17,7 @@ function(retrace_link_libraries target scope)
   endforeach()
 endfunction()
 
-set(retrace_engine_libraries icui18n icuuc icudata double-conversion xxhash)
+set(retrace_engine_libraries icui18n icuuc icudata double-conversion xxhash absl_time absl_time_zone absl_int128)
 retrace_link_libraries(retrace_dependencies INTERFACE ${retrace_engine_libraries})
 
 # GMP is under the LGPL, so it stays a shared library that users can replace.

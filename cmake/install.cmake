@@ -11,7 +11,7 @@ install(FILES LICENSE README.md TYPE DOC)
 install(DIRECTORY docs examples TYPE DOC PATTERN retrace.1 EXCLUDE)
 
 # The notices of what is compiled in, as Debian gives them. docs/installing.md lists these.
-foreach(package brotli double-conversion fmt icu uv1 xbyak xxhash zstd)
+foreach(package absl brotli double-conversion fmt icu uv1 xbyak xxhash zstd)
   list(APPEND bundled lib${package})
 endforeach()
 foreach(package IN LISTS bundled ITEMS zlib1g)
@@ -46,5 +46,5 @@ set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
 set(CPACK_DEBIAN_PACKAGE_SECTION interpreters)
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
 set(CPACK_DEBIAN_PACKAGE_DEPENDS "libnettle8 (>= 3.8)")  # Loaded with dlopen, which dpkg-shlibdeps cannot see.
-set(CPACK_DEBIAN_PACKAGE_SUGGESTS "libdouble-conversion-dev, libgmp-dev, libicu-dev, libxxhash-dev")
+set(CPACK_DEBIAN_PACKAGE_SUGGESTS "libabsl-dev, libdouble-conversion-dev, libgmp-dev, libicu-dev, libxxhash-dev")
 include(CPack)

@@ -154,6 +154,7 @@ DateFormatter::DateFormatter(const Request& request) : locale_(to_icu_locale(req
   fields_ = fields_of(pattern);
   single_ = std::make_unique<icu::SimpleDateFormat>(pattern, locale_, MustSucceed());
   single_->adoptCalendar(open_calendar(locale_, request.zone));
+  if (absl::TimeZone rules; absl::LoadTimeZone(request.zone, &rules)) rules_ = rules;
 }
 
 std::string_view DateFormatter::hour_cycle() const {
@@ -167,8 +168,11 @@ std::string_view DateFormatter::calendar() const {
 
 std::unique_ptr<icu::Calendar> DateFormatter::calendar_at(Vm& vm, double time, bool is_system_zone) const {
   std::unique_ptr<icu::Calendar> calendar(single_->getCalendar()->clone());
-  if (is_system_zone) {
-    int32_t standard = 0, summer = 0, offset = TimeZone::of(vm).offset_at(static_cast<int64_t>(time));
+  if (is_system_zone || rules_) {
+    auto milliseconds = static_cast<int64_t>(time);
+    int32_t standard = 0, summer = 0;
+    int32_t offset = is_system_zone ? TimeZone::of(vm).offset_at(milliseconds)
+                                    : rules_->At(absl::FromUnixMillis(milliseconds)).offset * int32_t{kMsPerSecond};
     calendar->getTimeZone().getOffset(time, 0, standard, summer, MustSucceed());
     if (standard + summer != offset) calendar->adoptTimeZone(new icu::SimpleTimeZone(offset, u""));
   }

@@ -2,6 +2,7 @@
 // and answers with a *pattern*, such as "MMM d, y". https://unicode.org/reports/tr35/tr35-dates.html
 #pragma once
 
+#include <absl/time/time.h>
 #include <unicode/dtitvfmt.h>
 #include <unicode/smpdtfmt.h>
 
@@ -31,7 +32,7 @@ class DateFormatter {
   std::string_view hour_cycle() const;  // Empty if no hour is shown.
   std::string_view calendar() const;
 
-  // In the system's zone the offset is the one that Date has, for the C library's rules may be newer than ICU's.
+  // The offset comes from the system's rules, which are kept newer than ICU's. In its own zone, it is Date's.
   Result<Value> format(Vm& vm, double time, bool is_system_zone, Output output);
   Result<Value> format_range(Vm& vm, double start, double end, bool is_system_zone, Output output);
 
@@ -41,6 +42,7 @@ class DateFormatter {
 
   icu::Locale locale_;
   std::string fields_;
+  std::optional<absl::TimeZone> rules_;  // If the system knows the zone.
   std::unique_ptr<icu::SimpleDateFormat> single_;
   std::unique_ptr<icu::DateIntervalFormat> range_;  // Opened when first needed.
 };
