@@ -228,7 +228,8 @@ void Builder::note_refinement(Node* alias, TypeSet types) {
 }
 
 Node* Builder::refined(Node* value) const {
-  for (Node* alias = value->origin()->refinement; alias != nullptr; alias = alias->refinement) {
+  Node* alias = value->origin()->refinement;
+  for (size_t passed = 0; alias != nullptr && passed < kMaxPassedFacts; alias = alias->refinement, ++passed) {
     if (!alias->block->dominates_cursor) continue;
     return alias->types != value->types && is_within(alias->types, value->types) ? alias : value;
   }

@@ -27,15 +27,20 @@ struct Expression {
   std::array<Node*, 3> operands{};
 };
 
+// A search gives up after this many facts that hold only on other paths. Thousands of branches would make it quadratic.
+constexpr size_t kMaxPassedFacts = 128;
+
 class ValueTable {
  public:
   explicit ValueTable(Graph& graph) : graph_(graph) {}
 
   // The latest entry that holds at the graph's cursor.
   Node* find(const Expression& expression) const {
+    size_t passed = 0;
     for (const Entry* entry = buckets_[bucket_of(expression)]; entry != nullptr; entry = entry->next) {
-      if (entry->expression == expression && (entry->block == nullptr || entry->block->dominates_cursor))
-        return entry->value;
+      if (entry->expression != expression) continue;
+      if (entry->block == nullptr || entry->block->dominates_cursor) return entry->value;
+      if (++passed == kMaxPassedFacts) break;
     }
     return nullptr;
   }
