@@ -1,6 +1,7 @@
 #include "builtins/time_zone.h"
 
 #include <ctime>
+#include <mutex>
 
 namespace retrace {
 
@@ -8,7 +9,12 @@ namespace {
 
 constexpr int32_t kSecondsPerSpan = 1 << 20;
 
+// The C library's zone is shared by all engines. Its own lock is one that ThreadSanitizer cannot see, so a program that
+// embeds the engine would be told of races.
+std::mutex zone_mutex;
+
 tm local_fields(time_t seconds) {
+  std::lock_guard lock(zone_mutex);
   tm fields{};
   localtime_r(&seconds, &fields);
   return fields;
@@ -19,6 +25,7 @@ int32_t system_offset(time_t seconds) { return static_cast<int32_t>(local_fields
 }  // namespace
 
 void TimeZone::reload() {
+  std::lock_guard lock(zone_mutex);
   tzset();
   last_time_ = NAN;
   spans_.fill({});
