@@ -3,7 +3,7 @@
 import json
 import tempfile
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from .. import process
@@ -31,11 +31,13 @@ def modes_of(group: int) -> list[Mode]:
     stressed = [Mode(f"{compilers[(group + index) % 3]} --stress={stress}",
                      short if index == group // 3 % 3 else short[0])
                 for index, stress in enumerate(["jit", "deopt", "gc"])]
-    defaults = [Mode("--jit=all", long + long[0]), Mode("--jit=all", long), Mode("--jit=all", long),
+    # Without --eager, only a later run or a very long one compiles the functions.
+    defaults = [Mode("--jit=all", long + long[0]), Mode("--jit=all", long), Mode("--jit=all --eager", long),
                 Mode("--jit=all --baseline-first", long), Mode("--jit=all --no-specialize", long)]
+    default = Mode("--jit=all", "eb") if group % 20 == 1 else defaults[group % 5]
     singles = [Mode(compiler, long if index == group // 4 % 2 else long[0])
-               for index, compiler in enumerate(compilers[1:])]
-    return [defaults[group % 5], *singles, Mode("--jit=baseline --stress=jit", short), *stressed]
+               for index, compiler in enumerate(["--jit=function --eager", "--jit=trace"])]
+    return [default, *singles, Mode("--jit=baseline --stress=jit", short), *stressed]
 
 
 @dataclass(frozen=True)
@@ -105,7 +107,7 @@ class Comparison:
                     # The programs after the one that ended the process have not run.
                     silent = [index for index in wrong if not actual[index]]
                     for index in silent[:1] or range(len(actual)):
-                        yield Difference(index, ran, outcome.status, outcome.complaint())
+                        yield Difference(index, ran, outcome.status, replace(outcome, stdout="").complaint())
                     return
                 for index in wrong:
                     yield Difference(index, ran, 0, "wrong output")

@@ -1,7 +1,7 @@
 """Writes the program of a seed. It ends, and prints one line with a hash of all that it saw.
 
-A program calls a few functions for ten phases. The first six are calm, and long enough for the default policy to
-compile. In the others its data change kind, and shapes, prototypes and variables are changed under the compiled code.
+A program calls a few functions for ten phases. The first six are calm, and long enough for its code to be
+compiled. In the others its data change kind, and shapes, prototypes and variables are changed under the compiled code.
 """
 
 import itertools
