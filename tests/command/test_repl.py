@@ -138,6 +138,20 @@ class OnTerminal(CommandTest):
         terminal.expect("To exit")
         self.assert_exits(terminal, CTRL_C)
 
+    def test_an_interrupt_as_the_terminal_changes_mode(self):
+        for is_raw in ("false", "true"):
+            terminal = self.start()
+            terminal.enter("var setRawMode = process.stdin.setRawMode, turn = 0", "undefined")
+            # The first call ends this input. The second and the third are at the edges of the next.
+            terminal.enter("void (process.stdin.setRawMode = function (isRaw) { "
+                           f"if ([2, 3].includes(++turn) && isRaw === {is_raw}) process.kill(process.pid, 'SIGINT'); "
+                           "return setRawMode.call(this, isRaw) })", "undefined")
+            terminal.type("await new Promise(() => {})\r")
+            terminal.expect("Script execution was interrupted")
+            terminal.expect("\n> ")
+            terminal.enter("6 * 7", "42")
+            self.assert_exits(terminal, CTRL_D)
+
     def test_an_interrupt_within_a_write_leaves_output_working(self):
         terminal = self.start()
         # The stream counts its bytes after they have gone out, and before the write has ended.

@@ -66,7 +66,15 @@ class REPLServer extends Interface {
     this.on('SIGINT', () => this.#interrupt());
     this.on('SIGCONT', () => this.displayPrompt(true));
     this.on('close', () => this.#drain());
+    if (this.breakEvalOnSigint && this.input.isRaw) this.#catchStraySignals();
     this.displayPrompt();
+  }
+
+  // The terminal is out of raw mode from just before code runs until just after. A Ctrl+C at either edge is a signal
+  // that finds no code to stop, so it counts as the key.
+  #catchStraySignals() {
+    const interrupt = () => process.listenerCount('SIGINT') > 0 || this.#interrupt();
+    this.once('exit', binding('process').watchSignal(binding('constants').signals().SIGINT, interrupt));
   }
 
   resetContext() {
