@@ -83,7 +83,8 @@ struct ContextFunction : NativeFunction {
     Value outer = async_context(vm);
     set_async_context(vm, self->context);
     Result<Value> result = call_with_list(vm, self->inner, call.receiver(), call.arguments());
-    set_async_context(vm, outer);
+    // An exception ends the task, and its domain is looked up in the context that it was thrown in.
+    if (!result.threw()) set_async_context(vm, outer);
     return result;
   }
 

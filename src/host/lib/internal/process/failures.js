@@ -6,6 +6,9 @@ const process = require('process');
 const { rejectionMode, watchRejection } = binding('process');
 const mode = ['throw', 'strict', 'warn', 'warn-with-error-code', 'none'][rejectionMode];
 let capture = null;
+let offerToDomain;
+
+exports.offerFirstTo = (take) => (offerToDomain = take);
 
 exports.setUncaughtExceptionCaptureCallback = (callback) => {
   if (callback !== null && typeof callback !== 'function') {
@@ -37,6 +40,7 @@ exports.uncaught = (value, isRejection) => {
   const error = isRejection ? asError(value) : value;
   const origin = isRejection ? 'unhandledRejection' : 'uncaughtException';
   process.emit('uncaughtExceptionMonitor', error, origin);
+  if (!isRejection && offerToDomain?.(error)) return true;
   if (capture !== null) {
     capture(error);
     return true;
