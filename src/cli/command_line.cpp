@@ -62,8 +62,20 @@ Compiled code is kept for later runs. `warm` runs FILE, then compiles and keeps 
 Node's common options are accepted too, here and in NODE_OPTIONS, such as --max-old-space-size and --no-warnings.
 )";
 
+// Launchers such as gulp's read this, in V8's layout, to learn which of their arguments are for the engine.
+constexpr std::string_view kV8OptionsHelp = R"(Retrace is not V8, but accepts these of its options.
+
+Options:
+  --expose-gc (define gc)
+  --harmony (no effect)
+  --max-old-space-size (the heap's limit, in MiB)
+  --max-semi-space-size (no effect)
+  --stack-size (raise the stack's limit, in KiB)
+)";
+
 enum LongOption : int {
-  kScript = 256,
+  kV8Options = 256,
+  kScript,
   kModule,
   kTest262,
   kReport,
@@ -99,6 +111,7 @@ constexpr option kLongOptions[]{
     {"include", required_argument, nullptr, 'I'},
     {"help", no_argument, nullptr, 'h'},
     {"version", no_argument, nullptr, 'v'},
+    {"v8-options", no_argument, nullptr, kV8Options},
     {"script", no_argument, nullptr, kScript},
     {"module", no_argument, nullptr, kModule},
     {"test262", no_argument, nullptr, kTest262},
@@ -395,6 +408,8 @@ size_t apply_options(CommandLine& line, std::span<char* const> words, bool is_en
       line = only(Action::Refuse, fmt::format("NODE_OPTIONS cannot hold {}", word));
     } else if (option == 'h' || option == 'v') {
       line = only(option == 'h' ? Action::Help : Action::Version);
+    } else if (option == kV8Options) {
+      line = only(Action::V8Options);
     } else if (std::string problem = apply_option(line, option, argument, word); !problem.empty()) {
       line = only(Action::Refuse, std::move(problem));
     }
@@ -470,6 +485,8 @@ std::optional<size_t> parse_size(std::string_view text, double low, double high)
   std::optional<double> size = parse_quantity(text, kSizeUnits, low, high);
   return size ? std::optional(static_cast<size_t>(*size)) : std::nullopt;
 }
+
+std::string_view v8_options_text() { return kV8OptionsHelp; }
 
 std::string_view help_text() { return kHelp; }
 

@@ -17,7 +17,17 @@ inline constexpr int kFailure = 1;
 inline constexpr int kBadUsage = 2;
 
 struct CommandLine {
-  enum class Action : uint8_t { Run, Help, Version, NodeVersion, Refuse, CacheInfo, CacheClear, CacheVerify };
+  enum class Action : uint8_t {
+    Run,
+    Help,
+    Version,
+    NodeVersion,
+    V8Options,
+    Refuse,
+    CacheInfo,
+    CacheClear,
+    CacheVerify
+  };
 
   Action action = Action::Run;
   std::string refusal;
@@ -35,5 +45,6 @@ CommandLine parse_command_line(int argc, char** argv);
 // A number of bytes, such as "64M".
 std::optional<size_t> parse_size(std::string_view text, double low, double high);
 std::string_view help_text();
+std::string_view v8_options_text();
 
 }  // namespace retrace::cli

@@ -111,6 +111,8 @@ int main(int argc, char** argv) {
       return host::write_all(STDOUT_FILENO, "retrace " RETRACE_VERSION "\n") ? 0 : cli::kFailure;
     case cli::Action::NodeVersion:
       return host::write_all(STDOUT_FILENO, fmt::format("v{}\n", host::kNodeVersion)) ? 0 : cli::kFailure;
+    case cli::Action::V8Options:
+      return host::write_all(STDOUT_FILENO, cli::v8_options_text()) ? 0 : cli::kFailure;
     case cli::Action::Refuse:
       host::complain(line.refusal + "\nTry 'retrace --help'.");
       return cli::kBadUsage;

@@ -110,6 +110,7 @@ const fromWarnings = (name) => require('internal/process/warnings')[name];
 const fromFailures = (name) => require('internal/process/failures')[name];
 const fromSystem = (name) => require('internal/process/system')[name];
 
+defineLazily('binding', () => require('internal/process/bindings'));
 defineLazily('emitWarning', fromWarnings);
 defineLazily('setUncaughtExceptionCaptureCallback', fromFailures);
 defineLazily('hasUncaughtExceptionCaptureCallback', fromFailures);
@@ -117,7 +118,6 @@ for (const name of [
   '_rawDebug',
   'allowedNodeEnvironmentFlags',
   'availableMemory',
-  'binding',
   'constrainedMemory',
   'cpuUsage',
   'dlopen',

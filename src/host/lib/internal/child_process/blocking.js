@@ -14,8 +14,7 @@ const {
 } = require('internal/child_process/options');
 const { validateNumber, wrongType } = require('internal/validate');
 
-function spawnSync(file, args, options) {
-  options = normalize(file, args, options);
+function run(options) {
   validateNumber(options.maxBuffer ?? 0, 'options.maxBuffer', 0);
   const encoding = options.encoding === 'buffer' ? undefined : options.encoding;
   let input = options.input || undefined;
@@ -60,6 +59,11 @@ function spawnSync(file, args, options) {
   return failure === 0 ? result : { error: spawnFailure(failure, 'spawnSync', options), ...result };
 }
 
+// This is process.binding('spawn_sync'). Coverage tools wrap its function to change the environment of every child.
+const launcher = { spawn: run };
+
+const spawnSync = (file, args, options) => launcher.spawn(normalize(file, args, options));
+
 function outputOf(result, options, commandLine) {
   if (!options?.stdio && result.stderr?.length > 0) process.stderr.write(result.stderr);
   if (result.error === undefined && result.status === 0) return result.stdout;
@@ -77,4 +81,4 @@ function execSync(command, options) {
   return outputOf(spawnSync(checkText(command, 'command'), { ...options, shell }), options, command);
 }
 
-module.exports = { execFileSync, execSync, spawnSync };
+module.exports = { execFileSync, execSync, launcher, spawnSync };

@@ -93,4 +93,4 @@ module.exports = {
   umask,
   unref: refOrUnref('unref'),
 };
-unsupported('process', 'binding execve setegid seteuid setgid setgroups setuid', module.exports);
+unsupported('process', 'execve setegid seteuid setgid setgroups setuid', module.exports);
