@@ -12,7 +12,7 @@ namespace retrace::cli::report {
 namespace {
 
 constexpr size_t kLongestLine = 200;  // In bytes. A longer one is shown in pieces.
-constexpr size_t kPieceSize = 96, kSnippetReach = 60;
+constexpr size_t kPieceSize = 96, kLongestSnippet = 120, kSnippetReach = 48;
 constexpr size_t kWholeRows = 30, kHottestRows = 12, kContextRows = 2;
 
 // A line, or a piece of a long one: its start and end in the text.
@@ -109,7 +109,7 @@ std::string render_snippet(Place place) {
   std::string_view line = std::string_view(place.file->text).substr(start, end - start);
   size_t indentation = indentation_of(line);
   Excerpt excerpt(line.substr(indentation), place.position - std::min<size_t>(place.position, start + indentation),
-                  line.size() - indentation <= 2 * kSnippetReach ? line.size() : kSnippetReach);
+                  line.size() - indentation <= kLongestSnippet ? line.size() : kSnippetReach);
   // The mark covers a word, or else one character.
   std::string_view after = excerpt.after;
   auto is_in_word = [](unsigned char byte) {

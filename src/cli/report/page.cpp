@@ -14,7 +14,7 @@ namespace retrace::cli::report {
 namespace {
 
 // These keep the page small, whatever the program.
-constexpr size_t kMaxFunctions = 40, kMaxLoops = 40, kMaxRegExps = 10, kMaxTrees = 8, kMaxExits = 10, kMaxPlaces = 40;
+constexpr size_t kMaxFunctions = 30, kMaxLoops = 30, kMaxRegExps = 10, kMaxTrees = 8, kMaxExits = 10, kMaxPlaces = 40;
 constexpr size_t kMaxCallers = 5, kLongestPath = 200;
 
 struct Label {
@@ -65,6 +65,8 @@ std::string format_count(uint64_t count) {
   for (size_t end = digits.size(); end > 3;) digits.insert(end -= 3, ",");
   return digits;
 }
+
+std::string percent(double part, double whole) { return fmt::format("{:.1f}%", 100 * part / whole); }
 
 std::string counted(uint64_t count, std::string_view noun) {
   return fmt::format("{} {}{}", format_count(count), noun, count == 1 ? "" : "s");
@@ -133,12 +135,14 @@ class Page {
   }
 
  private:
-  std::string percent(double time) const { return fmt::format("{:.1f}%", 100 * time / total_); }
+  std::string share_of_running(double time) const { return percent(time, total_ - profile_.waiting); }
 
   std::string short_path(std::string_view path) const {
+    constexpr std::string_view kPackages = "node_modules/";
     if (path.starts_with("file://")) path.remove_prefix(std::string_view("file://").size());
     if (!run_.directory.empty() && path.starts_with(run_.directory + '/'))
       path.remove_prefix(run_.directory.size() + 1);
+    if (size_t package = path.rfind(kPackages); package != path.npos) path.remove_prefix(package + kPackages.size());
     return escape(Excerpt(path, path.size(), kLongestPath).before);
   }
 
@@ -157,12 +161,12 @@ class Page {
     std::string hottest;
     if (!functions_.empty()) {
       const FunctionProfile& function = *functions_.front();
-      hottest = fmt::format(" The hottest function is <b><bdi>{}</bdi></b>, at {}, with {}{}.", escape(function.name),
-                            where(function.start), percent(function.time),
+      hottest = fmt::format(" The hottest function is <b><bdi>{}</bdi></b>, at {}, with {} of the running time{}.",
+                            escape(function.name), where(function.start), share_of_running(function.time),
                             2 * function.runtime_time > function.time ? ", mostly in built-ins and the runtime" : "");
     }
     return fmt::format("<p class=\"verdict {}\"><b>{}</b> took {} of <b>{}</b>. {}{}</p>\n", largest.label.style,
-                       largest.label.text, percent(largest.time), format_time(total_), largest.advice, hottest);
+                       largest.label.text, percent(largest.time, total_), format_time(total_), largest.advice, hottest);
   }
 
   std::string phases() const {
@@ -170,7 +174,7 @@ class Page {
     for (const Share& share : shares_) {
       bar += render_segment(share.label, share.time / total_);
       list += fmt::format("<li>{}<span class=number>{}</span><span class=number>{}</span></li>\n",
-                          render_key(share.label), format_time(share.time), percent(share.time));
+                          render_key(share.label), format_time(share.time), percent(share.time, total_));
     }
     auto loaded = static_cast<size_t>(std::ranges::count(profile_.units, true, &UnitProfile::is_from_cache));
     return fmt::format(
@@ -198,14 +202,14 @@ class Page {
         "<details{}><summary><span><b><bdi>{}</bdi></b> <small>{}</small></span>{}<span class=bar>{}</span>"
         "<span class=number>{}</span><span class=number>{}</span></summary><p class=note>{}{}</p>{}{}</details>\n",
         is_open ? " open" : "", escape(own.name), where(own.start), render_key(kTiers[main_tier]), bar,
-        format_time(own.time), percent(own.time), split, notes, own.start.file->is_built_in ? "" : render_listing(own),
-        more);
+        format_time(own.time), share_of_running(own.time), split, notes,
+        own.start.file->is_built_in ? "" : render_listing(own), more);
   }
 
   std::string functions() const {
     std::string html =
         "<section id=functions><h2>Hottest functions</h2><p class=note>Each has the time of its own lines, and of "
-        "the built-ins that they call.</p>\n";
+        "the built-ins that they call. Percentages leave out the waiting.</p>\n";
     for (const FunctionProfile* function : functions_) {
       std::string notes;
       if (function->runtime_time > 0)
@@ -299,7 +303,7 @@ class Page {
     for (const auto& [pattern, time] : hottest) {
       html +=
           fmt::format("<div class=row><code>{}</code><span class=number>{}</span><span class=number>{}</span></div>\n",
-                      escape(pattern), format_time(time), percent(time));
+                      escape(pattern), format_time(time), share_of_running(time));
     }
     return html.empty() ? "" : "<section id=regexps><h2>Hottest regular expressions</h2>" + html + "</section>\n";
   }

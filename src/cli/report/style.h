@@ -30,7 +30,7 @@ code { white-space: pre-wrap } mark { background: rgb(var(--heat-colour) / .3); 
   background: var(--c) }
 .phases { display: grid; grid-template-columns: repeat(auto-fill, minmax(290px, 1fr)); gap: 1px 36px; margin: 0;
   padding: 0; font-size: 14px }
-.phases li { display: grid; grid-template-columns: 1fr auto 3.8em }
+.phases li { display: grid; grid-template-columns: 1fr auto 4.4em }
 .number { text-align: right; white-space: nowrap; font-variant-numeric: tabular-nums }
 details { border-top: 1px solid var(--rule) } details > :not(summary) { margin-left: 18px }
 details[open] { padding-bottom: 10px }
