@@ -12,6 +12,16 @@
 
 namespace retrace::jit {
 
+// Picks the tree among its siblings. The contexts name functions.
+struct TreeCallback {
+  bool operator==(const TreeCallback&) const = default;
+
+  Variable variable;
+  uint32_t context;
+  Variable captured{};  // A callback of its own, unless the next is the root.
+  uint32_t captured_context = kRootContext;
+};
+
 class Region {
  public:
   // Sites of one context are added in order.
@@ -32,15 +42,7 @@ class Region {
 
   // By register, for those that are live at the loop's header: on entering the loop, and on jumping back.
   std::vector<TypeSet> entry_types, closing_types;
-  // Picks the tree among its siblings. The contexts name functions.
-  struct Callback {
-    bool operator==(const Callback&) const = default;
-
-    Variable variable;
-    uint32_t context;
-    Variable captured{};  // A callback of its own, unless the next is the root.
-    uint32_t captured_context = kRootContext;
-  };
+  using Callback = TreeCallback;
   std::optional<Callback> callback;
 
  private:
