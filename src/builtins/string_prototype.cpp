@@ -315,7 +315,7 @@ constexpr auto list_methods(std::index_sequence<kHtmlIndex...>) {
       method("at", string_at, 1),
       method("charAt", string_char_at, 1, NativeId::StringCharAt),
       method("charCodeAt", string_char_code_at, 1, NativeId::StringCharCodeAt),
-      method("codePointAt", string_code_point_at, 1),
+      method("codePointAt", string_code_point_at, 1, NativeId::StringCodePointAt),
       method("concat", string_concat, 1),
       method("endsWith", string_ends_with, 1),
       method("includes", string_includes, 1),

@@ -46,6 +46,14 @@ uint8_t* cell_start(const BlockSpace& space, const void* address) {
   return start + ((uint64_t{offset} * kCellSizeReciprocals[block.size_class]) >> 32) * kCellSizes[block.size_class];
 }
 
+// About how many runs of free cells it has.
+int count_gaps(const Block& block) {
+  size_t stride = kCellSizes[block.size_class] / kGranule;
+  int gaps = 0;
+  for (uint64_t marks : block.marks) gaps += std::popcount(marks & ~(stride < 64 ? marks << stride : 0));
+  return gaps;
+}
+
 void poison_free_cells(const Block& block, const uint8_t* start) {
   size_t cell_size = kCellSizes[block.size_class];
   for (size_t offset = 0; offset + cell_size <= kBlockSize; offset += cell_size) {
@@ -238,6 +246,19 @@ void Heap::verify_barriers() {
   }
 }
 
+// Each gap costs a slow allocation, after every young collection. So once a program has shown that it allocates much, a
+// block with many gaps waits for the next full one, within a bound on the room that lies idle.
+bool Heap::sets_aside(const Block& block) {
+  constexpr size_t kFirstCollections = 16;
+  constexpr int kManyGaps = 16;
+  if (marker_.is_full() || collection_count_ <= kFirstCollections ||
+      set_aside_ >= std::max(4 * std::min(nursery_size_, kCachedNurserySize), marker_.marked_bytes_ / 4) ||
+      count_gaps(block) < kManyGaps)
+    return false;
+  set_aside_ += kBlockSize - size_t{block.marked_count} * kCellSizes[block.size_class];
+  return true;
+}
+
 void Heap::reclaim(uint32_t index) {
   Block& block = space_[index];
   if (block.use == Block::Use::Free || block.use == Block::Use::SpanTail) return;
@@ -248,7 +269,7 @@ void Heap::reclaim(uint32_t index) {
     space_.release(index, block.use == Block::Use::Small ? 1 : block.span);
   } else if (block.use == Block::Use::Small &&
              block.marked_count * kCellSizes[block.size_class] <= kBlockSize * 3 / 4) {
-    classes_[block.size_class].available.push_back(index);
+    if (!sets_aside(block)) classes_[block.size_class].available.push_back(index);
   }
 }
 
@@ -267,7 +288,7 @@ void Heap::resize(Collection collection, size_t survived) {
       nursery_size_ = std::min({nursery_size_ * 2, largest, options_.limit / 4});
   }
   if (collection == Collection::Young) return;
-  external_ = 0;
+  external_ = set_aside_ = 0;
   // A small heap may grow fourfold before it is marked again, and a large one twofold.
   size_t growth = std::max({kFirstFullThreshold, std::min(live * 3, kQuickGrowthLimit), live});
   full_threshold_ = std::min(live + growth, std::max(options_.limit, live + live / 16));

@@ -176,6 +176,7 @@ class Heap {
   void gather_cards(Collection collection, std::vector<Cell*>& roots);
   void clear_marks();
   void drain();
+  bool sets_aside(const Block& block);
   void reclaim(uint32_t index);
   void resize(Collection collection, size_t survived);
   void verify_barriers();
@@ -195,6 +196,7 @@ class Heap {
   std::vector<Cell*> roots_;
   size_t allocated_ = 0;  // Since the last collection.
   size_t external_ = 0;   // Since the last full collection.
+  size_t set_aside_ = 0;  // The same.
   size_t nursery_size_;
   size_t full_threshold_;
   size_t collection_count_ = 0;

@@ -19,7 +19,7 @@ enum class NativeId : uint8_t {
 #undef F
   MathAbs, MathAtan2, MathCeil, MathClz32, MathFloor, MathFround, MathImul, MathMax, MathMin, MathPow, MathRandom,
   MathRound, MathSqrt, MathTrunc,
-  StringCharAt, StringCharCodeAt, StringFromCharCode,
+  StringCharAt, StringCharCodeAt, StringCodePointAt, StringFromCharCode,
   ArrayConstructor, ArrayIsArray, ArrayPop, ArrayPush, ArrayValues,
   FunctionApply, FunctionCall, FunctionHasInstance, ReflectApply, Eval,
   ArrayIteratorNext, StringIteratorNext, MapIteratorNext, SetIteratorNext, IteratorHelperNext, GeneratorNext,

@@ -118,6 +118,10 @@ ElementType TypedArray::type_of(const Shape& shape) {
   return static_cast<ElementType>(&shape.object_class() - kClasses.data());
 }
 
+Shape* TypedArray::plain_shape(Vm& vm, ElementType type) {
+  return vm.realm->shape_for(vm, kClasses[static_cast<size_t>(type)], prototype_of(type));
+}
+
 Result<TypedArray*> TypedArray::create(Vm& vm, ElementType type, uint64_t length, Object* prototype) {
   if (length > ArrayBuffer::kMaxByteLength >> element_shift(type)) {
     return vm.range_error("Invalid typed array length: {}", static_cast<double>(length));
@@ -127,9 +131,8 @@ Result<TypedArray*> TypedArray::create(Vm& vm, ElementType type, uint64_t length
 
 TypedArray* TypedArray::create(Vm& vm, ElementType type, ArrayBuffer* buffer, size_t byte_offset,
                                size_t declared_length, Object* prototype) {
-  const ObjectClass& object_class = kClasses[static_cast<size_t>(type)];
-  Shape* shape = prototype == nullptr ? vm.realm->shape_for(vm, object_class, prototype_of(type))
-                                      : Shape::root(vm, object_class, prototype, 0);
+  Shape* shape =
+      prototype == nullptr ? plain_shape(vm, type) : Shape::root(vm, kClasses[static_cast<size_t>(type)], prototype, 0);
   auto* view = make_object<TypedArray>(vm, shape);
   view->buffer.initialize(buffer);
   view->type = type;

@@ -52,6 +52,7 @@ struct TypedArray : CellOf<CellKind::TypedArray, Object> {
   static constexpr size_t kTracksBuffer = SIZE_MAX;
 
   static ElementType type_of(const Shape& shape);
+  static Shape* plain_shape(Vm& vm, ElementType type);  // With the type's own prototype, in the current realm.
   // A null prototype is the type's own. The first makes a zeroed buffer; for the second the range must fit the buffer.
   static Result<TypedArray*> create(Vm& vm, ElementType type, uint64_t length, Object* prototype = nullptr);
   static TypedArray* create(Vm& vm, ElementType type, ArrayBuffer* buffer, size_t byte_offset, size_t declared_length,

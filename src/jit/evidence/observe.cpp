@@ -3,6 +3,7 @@
 #include "jit/link/queries.h"
 #include "jit/link/slow_paths.h"
 #include "runtime/bound_function.h"
+#include "runtime/characters.h"
 #include "runtime/iteration.h"
 #include "runtime/scope_watch.h"
 #include "runtime/typed_array.h"
@@ -114,7 +115,13 @@ class Observer {
   Shape* note_shape() {
     if (!is_object(in_[0])) return nullptr;
     Shape* shape = in_[0].as_object()->shape(vm_);
-    has_cell_ |= site_.shapes.add(shape);
+    if (!site_.shapes.add(shape)) return shape;
+    has_cell_ = true;
+    const auto* typed = in_[0].as_if<TypedArray>();
+    uint32_t kind = typed != nullptr ? static_cast<uint32_t>(typed->type) + 1 : 0;
+    bool is_plain = (typed != nullptr || in_[0].is<Array>()) && shape == plain_array_shape(vm_, kind);
+    site_.flags |= Site::kShaped;
+    site_.detail |= is_plain ? 1U << kind : Site::kOtherShape;
     return shape;
   }
   void require(bool is_usual) {
@@ -144,7 +151,7 @@ class Observer {
     for (uint16_t depth = 0;; ++depth, scope = scope.as<Scope>()->parent) {
       if (key_ == nullptr && (scope.as_cell()->flags & Scope::kFirst) != 0 && (depth > 0 || !is_own)) {
         key_ = scope.as_cell();
-        site_.key_depth = depth;
+        site_.detail = depth;
       }
       if (depth == access.depth) break;
     }
@@ -157,23 +164,33 @@ class Observer {
   void observe_element() {
     bool is_store = instruction_.opcode == Opcode::SetElement || instruction_.opcode == Opcode::Define;
     if (in_[1].is_symbol()) key_ = in_[1].as_cell();
-    if (in_[0].is_string() && !is_store) return observe_character(in_[0], in_[1], true);
+    if (in_[0].is_string() && !is_store) return observe_character(in_[0], in_[1], NativeId::None);
     if (note_shape() == nullptr || !in_[1].is_number()) return;
     uint32_t index = index_of(in_[1]);
     const Object& object = *in_[0].as_object();
     if (object.is<TypedArray>()) {
       site_.flags |= Site::kTyped;
-      require(index < static_cast<const TypedArray&>(object).length);
+      if (index >= static_cast<const TypedArray&>(object).length) note_out_of_bounds(in_[1]);
     } else if (is_store ? index >= object.dense_length() : object.dense_element(index).is_empty()) {
       site_.flags |= Site::kAbsent;
       require(is_store ? can_extend_elements(object, index) : index != UINT32_MAX);
     }
   }
 
-  void observe_character(Value string, Value position, bool makes_string) {
+  void note_out_of_bounds(Value position) {
+    site_.flags |= Site::kAbsent;
+    require(position.is_int32());
+  }
+
+  // With no method, it is `string[position]`, which beyond the end would ask the prototype.
+  void observe_character(Value string, Value position, NativeId method) {
+    if (!string.is_string()) return require(false);
     uint32_t index = index_of(position);
-    require(string.is_string() && index < string.as_string()->length() &&
-            (!makes_string || string.as_string()->view(vm_)[index] <= UINT8_MAX));
+    if (index >= string.as_string()->length())
+      return method != NativeId::None ? note_out_of_bounds(position) : require(false);
+    if (method == NativeId::StringCharCodeAt) return;
+    char16_t unit = string.as_string()->view(vm_)[index];
+    require(method == NativeId::StringCodePointAt ? !is_lead_surrogate(unit) : unit <= UINT8_MAX);
   }
 
   void observe_iterator_step() {
@@ -214,8 +231,7 @@ class Observer {
     note_callee(slots[Call::kCalleeSlot]);
     if (id == NativeId::None) return;
     for (size_t index = 0; index < in_.size(); ++index) note_operand(index, slot(Call::kThisSlot + index));
-    if (id == NativeId::StringCharAt || id == NativeId::StringCharCodeAt)
-      observe_character(in_[0], in_[1], id == NativeId::StringCharAt);
+    if (id >= NativeId::StringCharAt && id <= NativeId::StringCodePointAt) observe_character(in_[0], in_[1], id);
     if (id == NativeId::ArrayIsArray) require(!in_[1].is_kind(CellKind::Proxy));
     if (id == NativeId::StringFromCharCode) require(index_of(in_[1]) <= UINT8_MAX);
     if (id == NativeId::ArrayPush || id == NativeId::ArrayPop) note_shape();

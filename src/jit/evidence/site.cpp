@@ -23,7 +23,11 @@ void Site::note_key(Cell* seen) {
 bool Site::merge(const Site& other) {
   Flags before = flags;
   if (other.key != nullptr || !other.has(kKeyed)) note_key(other.key);
-  if (other.key != nullptr) key_depth = other.key_depth;
+  if (other.has(kShaped)) {
+    detail |= other.detail;
+  } else if (other.key != nullptr && other.key->kind == CellKind::Scope) {
+    detail = other.detail;
+  }
   flags |= other.flags;
   bool changed = include(result, other.result) || flags != before;
   for (size_t index = 0; index < operands.size(); ++index) changed |= include(operands[index], other.operands[index]);

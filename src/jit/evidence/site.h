@@ -62,12 +62,15 @@ struct SiteFacts {
   static constexpr Flags kGeneric = 2;  // Guess nothing here.
   static constexpr Flags kThrew = 4;
   static constexpr Flags kJumped = 8, kFellThrough = 16;
-  static constexpr Flags kAbsent = 32;      // The element was a hole, or beyond the length.
+  static constexpr Flags kAbsent = 32;      // The element was a hole, or out of bounds.
   static constexpr Flags kTyped = 64;       // The element was in a typed array.
   static constexpr Flags kIrregular = 128;  // The property was not plain data.
   static constexpr Flags kKeyed = 256;      // There was a key,
   static constexpr Flags kManyKeys = 512;   // but not always the same one.
   static constexpr Flags kFailed = 1024;    // Code was thrown away because of a guess here.
+  static constexpr Flags kShaped = 2048;    // Shapes were noted.
+
+  static constexpr uint16_t kOtherShape = 1 << 15;
 
   bool has(Flags wanted) const { return (flags & wanted) != 0; }
   bool is_generic() const { return has(kGeneric | kThrew); }
@@ -76,7 +79,9 @@ struct SiteFacts {
   Flags flags = 0;
   TypeSet result = 0;
   std::array<TypeSet, 3> operands{};  // Of a call: the receiver, and the first two arguments.
-  uint16_t key_depth = 0;             // If the key is a scope: how far out it is.
+  // If the key is a scope: how far out it is. With kShaped: a bit for each shape that ArrayShape can name, which
+  // outlasts the cell, and kOtherShape for any other.
+  uint16_t detail = 0;
 };
 
 struct Site : SiteFacts {

@@ -8,6 +8,7 @@
 #include "runtime/iteration.h"
 #include "runtime/named_properties.h"
 #include "runtime/scope_watch.h"
+#include "runtime/typed_array.h"
 
 namespace retrace::jit {
 
@@ -78,7 +79,7 @@ std::optional<Reply> answer(Vm& vm, Links& links, QueryKind kind, const Binding&
     case LiteralShape:
       return give(literal_shape(vm, parameter));
     case ArrayShape:
-      return give(vm.realm->shape_for(vm, kClassOf<Array>, retrace::Intrinsic::ArrayPrototype));
+      return give(plain_array_shape(vm, parameter));
     case ArrayIteratorShape:
       return give(vm.realm->shape_for(vm, kClassOf<ArrayIterator>, retrace::Intrinsic::ArrayIteratorPrototype));
     case InstanceShape: {
@@ -176,6 +177,11 @@ std::optional<Reply> answer(Vm& vm, Links& links, QueryKind kind, const Binding&
     }
   }
   UNREACHABLE();
+}
+
+Shape* plain_array_shape(Vm& vm, uint32_t kind) {
+  return kind == 0 ? vm.realm->shape_for(vm, kClassOf<Array>, Intrinsic::ArrayPrototype)
+                   : TypedArray::plain_shape(vm, static_cast<ElementType>(kind - 1));
 }
 
 }  // namespace retrace::jit

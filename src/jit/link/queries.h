@@ -27,7 +27,7 @@ namespace retrace::jit {
   QUERY(InnerFunction)          /* context; index -> code */                                                           \
   QUERY(ClosureShape)           /* code -> shape */                                                                    \
   QUERY(LiteralShape)           /* ; expected properties -> shape */                                                   \
-  QUERY(ArrayShape)                                                                                                    \
+  QUERY(ArrayShape)             /* ; 0, or one more than an element type -> shape */                                   \
   QUERY(ArrayIteratorShape)                                                                                            \
   QUERY(InstanceShape)          /* constructor's code, prototype -> shape */                                           \
   QUERY(ArgumentsShape)         /* ; whether it has a callee -> shape */                                               \
@@ -109,5 +109,7 @@ inline bool is_steady(Value value) { return !value.is_empty() && value.is_object
 // Empty if there is no answer that code could rely on. Runs no user code.
 std::optional<Reply> answer(Vm& vm, Links& links, QueryKind kind, const Binding& first, const Binding& second,
                             uint32_t parameter);
+
+Shape* plain_array_shape(Vm& vm, uint32_t kind);  // What ArrayShape gives.
 
 }  // namespace retrace::jit

@@ -1,4 +1,6 @@
 // Indexed access to dense elements, typed arrays and strings.
+#include <cmath>
+
 #include "jit/lowering/lowering.h"
 #include "runtime/raw_element.h"
 #include "runtime/typed_array.h"
@@ -16,7 +18,8 @@ int32_t clamp_to_byte(double number) { return clamp_to_uint8(number); }
 
 bool Lowering::lower_get_element() {
   if (site_->is_generic() || !in_[1].is(types::kNumber)) return false;
-  if (in_[0].is(types::kString)) return give(character_string(code_unit_at(in_[0], in_[1])));
+  if (in_[0].is(types::kString))
+    return !site_->has(Site::kAbsent) && lower_character(NativeId::StringCharAt, in_[0], in_[1]);
   if (!in_[0].is(types::kObject)) return false;
   // A dense element is a plain data property whatever object has it, so this needs no shape.
   if (!site_->has(Site::kAbsent | Site::kTyped))
@@ -82,18 +85,24 @@ void Lowering::store_element(Node* object, Node* elements, Node* index, Node* va
   if (needs_barrier(object, value)) ir_.emit(Op::ElementBarrier, {object, value, elements, index});
 }
 
-std::array<Node*, 2> Lowering::typed_element(Node* array) {
-  Node* index = in_bounds(as_index(in_[1]), ir_.emit(Op::LoadTypedLength, {array}, offsetof(TypedArray, length)));
-  return {ir_.emit(Op::LoadTypedData, {array}, offsetof(TypedArray, data)), index};
+bool Lowering::with_index(Operand index, Node* length, Node* beyond, const std::function<void(Node*)>& lower_inside) {
+  Node* position = as_index(index);
+  if (!site_->has(Site::kAbsent)) return lower_inside(in_bounds(position, length)), true;
+  fork(
+      ir_.compare(Condition::Below, position, length), [&] { lower_inside(ir_.pin(position)); }, [&] { give(beyond); });
+  return true;
 }
 
 bool Lowering::lower_typed_load(Node* shape, Node* array) {
   ElementType type = TypedArray::type_of(*cell_of<Shape>(shape));
   if (!has_fast_path(type)) return false;
-  auto [bytes, index] = typed_element(array);
-  Node* value = ir_.emit_as(Op::LoadTyped, holds_floats(type) ? Rep::Double : Rep::Int32, {bytes, index, array},
-                            static_cast<int64_t>(type));
-  return give(type == ElementType::Uint32 ? from_uint32(value) : value);
+  Node* length = ir_.emit(Op::LoadTypedLength, {array}, offsetof(TypedArray, length));
+  return with_index(in_[1], length, undefined(), [&](Node* index) {
+    Node* bytes = ir_.emit(Op::LoadTypedData, {array}, offsetof(TypedArray, data));
+    Node* value = ir_.emit_as(Op::LoadTyped, holds_floats(type) ? Rep::Double : Rep::Int32, {bytes, index, array},
+                              static_cast<int64_t>(type));
+    give(type == ElementType::Uint32 ? from_uint32(value) : value);
+  });
 }
 
 bool Lowering::lower_typed_store(Node* shape, Node* array) {
@@ -110,9 +119,12 @@ bool Lowering::lower_typed_store(Node* shape, Node* array) {
   } else {
     value = ir_.emit_as(Op::CallPure, Rep::Int32, {helper(clamp_to_byte, "clamp_to_byte"), as_double(source)});
   }
-  auto [bytes, index] = typed_element(array);
-  ir_.emit(Op::StoreTyped, {bytes, index, value, array}, static_cast<int64_t>(type));
-  return proceed();
+  Node* length = ir_.emit(Op::LoadTypedLength, {array}, offsetof(TypedArray, length));
+  return with_index(in_[1], length, nullptr, [&](Node* index) {
+    Node* bytes = ir_.emit(Op::LoadTypedData, {array}, offsetof(TypedArray, data));
+    ir_.emit(Op::StoreTyped, {bytes, index, value, array}, static_cast<int64_t>(type));
+    proceed();
+  });
 }
 
 Node* Lowering::string_length(Node* string) {
@@ -120,10 +132,20 @@ Node* Lowering::string_length(Node* string) {
   return ir_.emit_as(Op::LoadFixed, Rep::Int32, {string}, offsetof(String, length_));
 }
 
-Node* Lowering::code_unit_at(Operand string, Operand index) {
+bool Lowering::lower_character(NativeId method, Operand string, Operand index) {
+  constexpr int32_t kLeadMask = 0xfc00, kLead = 0xd800;
+
   Node* text = guarded(string, types::kString);
-  Node* position = in_bounds(as_index(index), string_length(text));
-  return ir_.emit(Op::LoadCodeUnit, {ir_.emit(Op::Flatten, {text}), position});
+  Node* beyond = method == NativeId::StringCharAt       ? constant(String::empty_string())
+                 : method == NativeId::StringCharCodeAt ? constant(Value::number(NAN))
+                                                        : undefined();
+  return with_index(index, string_length(text), beyond, [&](Node* position) {
+    Node* unit = ir_.emit(Op::LoadCodeUnit, {ir_.emit(Op::Flatten, {text}), position});
+    if (method == NativeId::StringCodePointAt)
+      ir_.guard(ir_.compare(Condition::Equal, ir_.emit(Op::And, {unit, ir_.int32(kLeadMask)}), ir_.int32(kLead)),
+                false);
+    give(method == NativeId::StringCharAt ? character_string(unit) : unit);
+  });
 }
 
 Node* Lowering::character_string(Node* code_unit) {

@@ -80,6 +80,24 @@ std::array<Node*, 2> Lowering::known_shape(Node* value) {
   return {shape, was_tested ? shape->inputs[0] : ir_.pin(value)};
 }
 
+// A site that has not yet run in this process has lost its shapes. Those of plain arrays and of a constant, such as
+// Math, can be had without it.
+std::span<Node*> Lowering::expected_shapes(Node* receiver) {
+  if (!site_->has(Site::kShaped) || site_->shapes.is_overflowed()) return {};
+  if (site_->detail >= Site::kOtherShape) {
+    if (site_->shapes.is_complete()) return observed(site_->shapes.all());
+    const Cell* known = site_->shapes.count() == 1 ? cell_of(receiver) : nullptr;
+    if (known == nullptr || known->kind < CellKind::Object) return {};
+    return observed<Shape>(std::array{static_cast<const Object*>(known)->shape(vm_)});
+  }
+  std::span<Node*> shapes = graph_.make_array<Node*>(static_cast<size_t>(std::popcount(site_->detail)));
+  for (uint32_t kinds = site_->detail; Node * &shape : shapes) {
+    shape = ask(QueryKind::ArrayShape, nullptr, static_cast<uint32_t>(std::countr_zero(kinds)));
+    kinds &= kinds - 1;
+  }
+  return shapes;
+}
+
 Node* Lowering::guard_identity(Node* value, Cell* expected) {
   value = ir_.box(value);
   if (cell_of(value) == expected) return value;

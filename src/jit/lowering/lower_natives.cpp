@@ -19,10 +19,10 @@ bool Lowering::lower_native(NativeId id, Node* receiver, std::span<Node* const> 
   if (count == 0 || count > 2 || !argument(0).is(types::kNumber) || !argument(count - 1).is(types::kNumber))
     return false;
   switch (id) {
-    case NativeId::StringCharCodeAt:
-      return self.is(types::kString) && give(code_unit_at(self, argument(0)));
     case NativeId::StringCharAt:
-      return self.is(types::kString) && give(character_string(code_unit_at(self, argument(0))));
+    case NativeId::StringCharCodeAt:
+    case NativeId::StringCodePointAt:
+      return self.is(types::kString) && lower_character(id, self, argument(0));
     case NativeId::StringFromCharCode:
       return count == 1 && give(character_string(truncated(argument(0))));
     default: {

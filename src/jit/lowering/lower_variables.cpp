@@ -77,9 +77,9 @@ Node* Lowering::new_scope(Node* parent, uint32_t size) {
 // A scope that is made once is taken to be that one, so that what it holds can be constant.
 Node* Lowering::scope_of_access(uint32_t depth) {
   if (site_->sole_key() == nullptr) return scope_at(in_[0].node, depth);
-  Node* scope = scope_at(in_[0].node, site_->key_depth);
+  Node* scope = scope_at(in_[0].node, site_->detail);
   if (cell_of(scope) == nullptr && scope->origin()->op != Op::Allocate) scope = guard_identity(scope, site_->key);
-  return scope_at(scope, depth - site_->key_depth);
+  return scope_at(scope, depth - site_->detail);
 }
 
 bool Lowering::lower_get_variable(Node* scope, uint32_t slot) {

@@ -1,6 +1,7 @@
 #include "jit/lowering/lowering.h"
 
 #include <algorithm>
+#include <cmath>
 #include <tuple>
 
 namespace retrace::jit {
@@ -106,10 +107,14 @@ void Lowering::join(Edges edges) {
       joined.slots[slot] = {first, is_dirty};
     } else if (is_dirty) {
       Rep rep = first != nullptr ? first->rep : Rep::Tagged;
+      bool has_fractions = false;
       for (const Edge* edge : edges) {
         const Node* value = edge->state.slots[slot].value;
         rep = joined_rep(rep, value != nullptr ? value->rep : Rep::Tagged);
+        has_fractions |= value != nullptr && value->rep == Rep::Double && value != constant(Value::number(NAN));
       }
+      // A NaN that stands for "none", as charCodeAt's does, must not make doubles of all the integers.
+      if (rep == Rep::Double && !has_fractions) rep = Rep::Tagged;
       phis.push_back({slot, rep, 0, graph_.make_array<Node*>(edges.size())});
     }
   }

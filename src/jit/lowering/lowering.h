@@ -123,9 +123,10 @@ class Lowering final : private SnapshotSource {
       if (!lower_case(shape, ir_.refine(object, types::kObject))) call_runtime();
     };
     if (auto [shape, object] = known_shape(receiver.node); shape != nullptr) return lower_or_call(shape, object), true;
-    if (!site_->shapes.is_complete()) return false;
+    std::span<Node*> shapes = expected_shapes(receiver.node);
+    if (shapes.empty()) return false;
     Node* cell = ir_.guard_type(receiver.node, types::kCell);
-    dispatch(observed(site_->shapes.all()), load_shape(cell), cell, [&](Node* shape, Node* object) {
+    dispatch(shapes, load_shape(cell), cell, [&](Node* shape, Node* object) {
       ir_.assume(Op::LoadShape, {object}, offsetof(Cell, shape_id), shape);
       lower_or_call(shape, object);
     });
@@ -160,6 +161,7 @@ class Lowering final : private SnapshotSource {
     node = node->origin();
     return node->op == Op::Link ? static_cast<T*>(links_.binding(static_cast<LinkId>(node->immediate)).cell) : nullptr;
   }
+  std::span<Node*> expected_shapes(Node* receiver);  // Empty if the site has had too many, or has lost some.
   Node* observed(const Binding& binding) { return link(links_.observe(binding)); }
   template <typename T>
   std::span<Node*> observed(std::span<T* const> cells) {
@@ -318,11 +320,13 @@ class Lowering final : private SnapshotSource {
   Node* in_bounds(Node* index, Node* length);
   Node* load_present_element(Node* object, Node* index);
   void store_element(Node* object, Node* elements, Node* index, Node* value);
-  std::array<Node*, 2> typed_element(Node* array);  // Its data, and the index once that is in bounds.
+  // Lowers the instruction with the index, once that is below the length. If the site has been out of bounds it gives
+  // `beyond` there, and otherwise it exits.
+  bool with_index(Operand index, Node* length, Node* beyond, const std::function<void(Node*)>& lower_inside);
   bool lower_typed_load(Node* shape, Node* array);
   bool lower_typed_store(Node* shape, Node* array);
   Node* string_length(Node* string);
-  Node* code_unit_at(Operand string, Operand index);
+  bool lower_character(NativeId method, Operand string, Operand index);
   Node* character_string(Node* code_unit);
 
   // lower_iteration.cpp
