@@ -3,10 +3,9 @@
 #include <unistd.h>
 
 #include <cmath>
-#include <csignal>
-#include <ctime>
 
 #include "cli/command_line.h"
+#include "cli/signal_timer.h"
 #include "host/output.h"
 #include "runtime/vm.h"
 
@@ -26,21 +25,10 @@ void on_timer(int /*signal*/, siginfo_t* info, void* /*context*/) {
 }  // namespace
 
 bool start_timeout(Vm& vm, double seconds) {
-  struct sigaction action{};
-  action.sa_sigaction = on_timer;
-  action.sa_flags = SA_SIGINFO | SA_RESTART;
-
-  sigevent event{};
-  event.sigev_notify = SIGEV_SIGNAL;
-  event.sigev_signo = SIGALRM;
-  event.sigev_value.sival_ptr = &vm;
-
   double whole = std::floor(seconds);
   itimerspec schedule{.it_interval = {1, 0},
                       .it_value = {static_cast<time_t>(whole), static_cast<long>((seconds - whole) * 1e9)}};
-  timer_t timer{};
-  return sigaction(SIGALRM, &action, nullptr) == 0 && timer_create(CLOCK_MONOTONIC, &event, &timer) == 0 &&
-         timer_settime(timer, 0, &schedule, nullptr) == 0;
+  return start_signal_timer(SIGALRM, on_timer, &vm, schedule).has_value();
 }
 
 void cancel_timeout() { std::signal(SIGALRM, SIG_IGN); }

@@ -1,11 +1,12 @@
 #include "cli/report/sampler.h"
 
 #include <ucontext.h>
-#include <unistd.h>
 #include <unwind.h>
 
 #include <algorithm>
 #include <cerrno>
+
+#include "cli/signal_timer.h"
 
 namespace retrace::cli::report {
 
@@ -45,18 +46,10 @@ bool Sampler::start() {
   wall_clock_ = read_clock(CLOCK_MONOTONIC);
   thread_clock_ = read_clock(CLOCK_THREAD_CPUTIME_ID);
 
-  struct sigaction action{};
-  action.sa_sigaction = on_signal;
-  action.sa_flags = SA_SIGINFO | SA_RESTART;
-  sigevent event{};
-  event.sigev_notify = SIGEV_THREAD_ID;
-  event.sigev_signo = SIGRTMIN;
-  event.sigev_value.sival_ptr = this;
-  event._sigev_un._tid = gettid();
   constexpr timespec kInterval{0, kIntervalMicroseconds * 1000};
-  constexpr itimerspec kSchedule{kInterval, kInterval};
-  return sigaction(SIGRTMIN, &action, nullptr) == 0 && timer_create(CLOCK_MONOTONIC, &event, &timer_) == 0 &&
-         timer_settime(timer_, 0, &kSchedule, nullptr) == 0;
+  std::optional<timer_t> timer = start_signal_timer(SIGRTMIN, on_signal, this, {kInterval, kInterval});
+  timer_ = timer.value_or(timer_t{});
+  return timer.has_value();
 }
 
 void Sampler::stop() {

@@ -47,7 +47,7 @@ struct EntryPoint {
   Variant& variant;
   const uint32_t offset;
   Lessons lessons{};
-  bool was_warm = false;  // In an earlier run.
+  bool was_warm = false;    // In an earlier run.
   bool was_loaded = false;  // Its last unit came from the cache, and could run.
   Stage stage = Stage::Cold;
   uint8_t recompilations = 0, revivals = 0;  // In this run.
