@@ -6,6 +6,7 @@
 
 #include <utility>
 
+#include "cli/text.h"
 #include "host/output.h"
 #include "runtime/code.h"
 
@@ -58,9 +59,6 @@ void Progress::finish() {
 }
 
 std::string Progress::tally() const {
-  auto counted = [](size_t count, std::string_view noun) {
-    return fmt::format("{} {}{}", count, noun, count == 1 ? "" : "s");
-  };
   return fmt::format("{} run, {}, {:.1f} s", counted(functions_, "function"), counted(compiled_, "compilation"),
                      std::chrono::duration<double>(Clock::now() - start_).count());
 }

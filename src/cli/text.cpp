@@ -20,6 +20,16 @@ std::string printable(std::string_view text) {
   return copy;
 }
 
+std::string format_count(uint64_t count) {
+  std::string digits = std::to_string(count);
+  for (size_t end = digits.size(); end > 3;) digits.insert(end -= 3, ",");
+  return digits;
+}
+
+std::string counted(uint64_t count, std::string_view noun) {
+  return format_count(count) + ' ' + std::string(noun) + (count == 1 ? "" : "s");
+}
+
 Excerpt::Excerpt(std::string_view line, size_t place, size_t reach) {
   constexpr std::string_view kEllipsis = "...";
   place = std::min(place, line.size());

@@ -12,6 +12,9 @@ namespace retrace::cli {
 // Gives the text as UTF-8, with its control characters, which a terminal would obey, as spaces. Tabs stay.
 std::string printable(std::string_view text);
 
+std::string format_count(uint64_t count);                    // "1,024"
+std::string counted(uint64_t count, std::string_view noun);  // "1 byte", "1,024 bytes"
+
 // The part of a line within `reach` bytes of a place in it, in whole characters. A minified file is one endless line.
 struct Excerpt {
   Excerpt(std::string_view line, size_t place, size_t reach);

@@ -3,6 +3,7 @@
 #include <unicode/dtptngen.h>
 #include <unicode/fpositer.h>
 #include <unicode/gregocal.h>
+#include <unicode/rbtz.h>
 #include <unicode/simpletz.h>
 
 #include <algorithm>
@@ -114,6 +115,21 @@ icu::Calendar* open_calendar(const icu::Locale& locale, const std::string& zone)
   return calendar;
 }
 
+// ICU formats a range only within one zone. This gives both ends one that keeps the offset of each.
+void share_zone(icu::Calendar& earlier, icu::Calendar& later) {
+  auto offset_of = [](icu::Calendar& calendar) {
+    return calendar.get(UCAL_ZONE_OFFSET, MustSucceed()) + calendar.get(UCAL_DST_OFFSET, MustSucceed());
+  };
+  UDate change = later.getTime(MustSucceed());
+  icu::RuleBasedTimeZone zone(u"", new icu::InitialTimeZoneRule(u"earlier", offset_of(earlier), 0));
+  zone.addTransitionRule(
+      new icu::TimeArrayTimeZoneRule(u"later", offset_of(later), 0, &change, 1, icu::DateTimeRule::UTC_TIME),
+      MustSucceed());
+  zone.complete(MustSucceed());
+  earlier.setTimeZone(zone);
+  later.setTimeZone(zone);
+}
+
 std::string_view part_type(int32_t field) {
   // clang-format off
   switch (field) {
@@ -168,7 +184,8 @@ std::string_view DateFormatter::calendar() const {
 
 std::unique_ptr<icu::Calendar> DateFormatter::calendar_at(Vm& vm, double time, bool is_system_zone) const {
   std::unique_ptr<icu::Calendar> calendar(single_->getCalendar()->clone());
-  if (is_system_zone || rules_) {
+  // Before 1970, systems differ in which zones they tell apart, and ICU is as good.
+  if (is_system_zone || (rules_ && time >= 0)) {
     auto milliseconds = static_cast<int64_t>(time);
     int32_t standard = 0, summer = 0;
     int32_t offset = is_system_zone ? TimeZone::of(vm).offset_at(milliseconds)
@@ -210,6 +227,7 @@ Result<Value> DateFormatter::format_range(Vm& vm, double start, double end, bool
   }
   std::unique_ptr<icu::Calendar> first = calendar_at(vm, start, is_system_zone),
                                  last = calendar_at(vm, end, is_system_zone);
+  if (first->isEquivalentTo(*last) == 0) start < end ? share_zone(*first, *last) : share_zone(*last, *first);
   UErrorCode status = U_ZERO_ERROR;
   icu::FormattedDateInterval range = range_->formatToValue(*first, *last, status);
   icu::UnicodeString text = range.toString(status);

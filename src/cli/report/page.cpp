@@ -60,17 +60,7 @@ std::vector<Share> shares_of(const Profile& profile) {
   };
 }
 
-std::string format_count(uint64_t count) {
-  std::string digits = std::to_string(count);
-  for (size_t end = digits.size(); end > 3;) digits.insert(end -= 3, ",");
-  return digits;
-}
-
 std::string percent(double part, double whole) { return fmt::format("{:.1f}%", 100 * part / whole); }
-
-std::string counted(uint64_t count, std::string_view noun) {
-  return fmt::format("{} {}{}", format_count(count), noun, count == 1 ? "" : "s");
-}
 
 std::string render_key(Label label) { return fmt::format("<span class=\"key {}\">{}</span>", label.style, label.text); }
 

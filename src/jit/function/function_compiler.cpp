@@ -9,9 +9,6 @@ namespace retrace::jit {
 
 namespace {
 
-// Baseline code covers what has never run too, and the time to compile grows faster than the size.
-constexpr size_t kLargestBaselineBytes = 64 << 10;
-
 std::vector<Specialization> specializations_of(EntryPoint& entry) {
   std::vector<Specialization> all;
   Variant& variant = entry.variant;
@@ -47,7 +44,7 @@ void FunctionCompiler::start(EntryPoint& entry, bool is_baseline) {
   Code& code = entry.function.code;
   RealmScope realm(vm_, code.realm);
   bool is_too_large = code.body->register_count > kMaxRegisters ||
-                      (is_baseline && code.body->code.size() > kLargestBaselineBytes) ||
+                      (is_baseline && code.body->code.size() > FunctionPolicy::kLargestBaselineBytes) ||
                       (Call::kFirstArgument + code.parameter_count) * sizeof(Value) > Call::kReadableBytes;
   // Nothing marks a unit's links until it is pending.
   if (!is_too_large) entry.pending = vm_.without_collecting([&] { return lower_unit(entry, is_baseline); });

@@ -14,6 +14,8 @@ namespace retrace::jit {
 
 struct FunctionPolicy {
   static constexpr uint8_t kMaxCompilations = 12;  // Of one entry point, in all runs. Then it gets baseline code.
+  // Baseline code covers what has never run too, and the time to compile grows faster than the size.
+  static constexpr size_t kLargestBaselineBytes = 64 << 10;
   static constexpr uint8_t kMaxRevivals = 3;
   // A run that has compiled more than one unit for this many loaded ends by recompiling those that took some exits.
   static constexpr uint32_t kLoadedPerCompiled = 30;

@@ -14,7 +14,7 @@ namespace {
 
 // Watching is ten times as slow as interpreting.
 bool has_more_to_show(const FunctionUnit& unit, uint32_t exit) {
-  return unit.entry_point.pending == nullptr &&
+  return unit.entry_point.pending == nullptr && unit.entry_point.stage != EntryPoint::Stage::Hopeless &&
          std::ranges::count(unit.exits_taken, exit) < FunctionPolicy::kWatchedExits;
 }
 

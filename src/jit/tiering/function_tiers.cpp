@@ -29,7 +29,8 @@ FunctionTiers::Step FunctionTiers::advance(EntryPoint& entry) {
     entry.countdown = !is_counted ? policy.warm_calls : entry.function.is_in_cache ? 0 : policy.hot_calls;
     entry.lessons.is_warm = is_counted;
     entry.function.has_news |= is_counted;
-    if (is_counted && entry.countdown > 0 && vm.options.has_baseline_first) {
+    if (is_counted && entry.countdown > 0 && vm.options.has_baseline_first &&
+        entry.function.code.body->code.size() <= FunctionPolicy::kLargestBaselineBytes) {
       compiler_.start(entry, true);
       entry.countdown = 0;
       return entry.unit != nullptr ? Step::Run : Step::Interpret;

@@ -4,3 +4,12 @@ for (const timeZone of ['America/Mexico_City', 'Asia/Almaty', 'Africa/Cairo', 'A
   const format = new Intl.DateTimeFormat('en-GB', { timeZone, timeStyle: 'short' });
   console.log(timeZone, [past, summer, winter, 8.64e15].map(format.format).join(' '));
 }
+
+// Only one end of each range is under the new rules.
+for (const timeZone of ['America/Mexico_City', 'Asia/Almaty']) {
+  const format = new Intl.DateTimeFormat('en-GB', { timeZone, dateStyle: 'short', timeStyle: 'short' });
+  for (const range of [[past, summer], [summer, past]]) {
+    console.log(format.formatRangeToParts(...range).filter(({ type }) => type === 'hour').map(({ value }) => value));
+  }
+}
+console.log(new Date(Date.UTC(1960, 6, 1, 12)).toLocaleTimeString('en-GB', { timeZone: 'Europe/Oslo' }));
