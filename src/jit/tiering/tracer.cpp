@@ -15,6 +15,11 @@ Position start_of(const Recorder& recorder) {
                 : Position{kRootContext, recorder.loop().facts.first_offset()};
 }
 
+bool is_untraced(const Contexts& contexts, Position header) {
+  uint32_t index = contexts.at(header).as<bytecode::op::LoopHeader>().loop;
+  return FunctionFacts::of(*contexts[header.context].code).loop(index).is_untraced;
+}
+
 }  // namespace
 
 // Starts the recording of a hot exit once its frames exist, and has the interpreter report those that are followed.
@@ -75,6 +80,9 @@ int32_t Tracer::on_exit(Trace& trace, uint32_t exit, const MachineState& state, 
   if (point.kind == ExitKind::Guard && is_hot(trace, exit)) hot_exit = {&trace, exit};
   if (point.kind == ExitKind::Settle) on_settled(tree);
   if (point.kind == ExitKind::Stress) tree.restart_stress_countdown();
+  // The tree would leave here in every iteration.
+  if (point.kind == ExitKind::InnerExit && vm_.options.jit == JitMode::All && is_untraced(loop.contexts, point.resume))
+    loop.hand_over();
 
   Resumption resumption(*this, hot_exit);
   int32_t offset = rebuild_frames(vm_, {trace, exit, state}, frame, resumption);
