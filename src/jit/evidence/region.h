@@ -42,8 +42,7 @@ class Region {
 
   // By register, for those that are live at the loop's header: on entering the loop, and on jumping back.
   std::vector<TypeSet> entry_types, closing_types;
-  using Callback = TreeCallback;
-  std::optional<Callback> callback;
+  std::optional<TreeCallback> callback;
 
  private:
   std::vector<std::vector<Site>> sites_;  // By context, then in order.

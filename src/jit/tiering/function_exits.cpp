@@ -12,7 +12,7 @@ namespace retrace::jit {
 
 namespace {
 
-// Watching is ten times as slow as interpreting.
+// Watching is much slower than interpreting.
 bool has_more_to_show(const FunctionUnit& unit, uint32_t exit) {
   return unit.entry_point.pending == nullptr && unit.entry_point.stage != EntryPoint::Stage::Hopeless &&
          std::ranges::count(unit.exits_taken, exit) < FunctionPolicy::kWatchedExits;

@@ -115,7 +115,7 @@ void Loop::hand_over() {
   state.countdown = 0;
 }
 
-std::optional<Region::Callback> Loop::callback_in(Frame& frame) {
+std::optional<TreeCallback> Loop::callback_in(Frame& frame) {
   if (!forest.vm.options.specializes) return std::nullopt;
   for (const CallbackGroup& group : find_callbacks(code)) {
     auto is_inside = [&](const CallbackGroup::Use& use) { return !facts.is_left_at(use.offset); };
@@ -129,7 +129,7 @@ std::optional<Region::Callback> Loop::callback_in(Frame& frame) {
     const Closure* callback = homes[0].closure_in(holder);
     if (!can_specialize_on(callback, code)) continue;
     if (trees_.size() >= Policy::kMaxCallbacks) break;
-    Region::Callback picked{homes[0], contexts.name(forest.vm, *callback->code)};
+    TreeCallback picked{homes[0], contexts.name(forest.vm, *callback->code)};
     if (std::optional<Variable> captured = nearest_captured_callback(*callback->code)) {
       if (const Closure* inner = captured->closure_in(callback->scope); can_specialize_on(inner, code))
         picked.captured = *captured, picked.captured_context = contexts.name(forest.vm, *inner->code);

@@ -19,7 +19,7 @@ class Loop final : public CompilerData {
   size_t tree_count() const { return trees_.size(); }
   bool has_trees() const { return !trees_.empty() || !sleeping_.empty(); }
   // For a recording that starts on this frame: the callback that its tree should be for, if any.
-  std::optional<Region::Callback> callback_in(Frame& frame);
+  std::optional<TreeCallback> callback_in(Frame& frame);
   bool has_its_last_sibling_next(const Region& region) const;
   // Takes the place of `replaced`, or else becomes the last sibling.
   void install(std::unique_ptr<Tree> tree, Tree* replaced = nullptr);
